@@ -1,0 +1,35 @@
+"""The built-in estimators, on NumPy and SciPy alone.
+
+Each takes X as (n, d) and y as (n,), and batches over leading axes: y as (k, n) fits k label
+vectors on one factorisation, and X as (k, n, d) fits a stack of designs.
+"""
+
+from ._classical import classical_covariance, gls
+from ._intercept import augmented, centred
+from ._intervals import confidence_intervals, f_test, prediction_intervals
+from ._lad import lad
+from ._leave_one_out import leave_one_out
+from ._min_norm import min_norm
+from ._normal_equations import solve_normal_equations
+from ._qr import solve_qr
+from ._ridge import ridge
+from ._sandwich import robust_covariance
+from ._svd import solve_svd
+
+__all__ = [
+    "augmented",
+    "centred",
+    "classical_covariance",
+    "confidence_intervals",
+    "f_test",
+    "gls",
+    "lad",
+    "leave_one_out",
+    "min_norm",
+    "prediction_intervals",
+    "ridge",
+    "robust_covariance",
+    "solve_normal_equations",
+    "solve_qr",
+    "solve_svd",
+]

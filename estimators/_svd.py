@@ -1,0 +1,36 @@
+"""Least squares by the singular value decomposition, and the filters built on it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._batch import Array, once_per_design, times, weighted
+
+
+@once_per_design
+def _factorise(X: Array) -> tuple[Array, Array, Array]:
+    return np.linalg.svd(X, full_matrices=False)
+
+
+def filtered(X: Array, y: Array, gain: Callable[[Array], Array]) -> Array:
+    """Σ gain(σᵢ)(uᵢᵀy)vᵢ, with the singular values in decreasing order."""
+    U, sigma, Vt = _factorise(X)
+    return times(times(y, U) * gain(sigma), Vt)
+
+
+def reciprocal(sigma: Array, keep: Array) -> Array:
+    """1/σ where `keep` holds, and zero elsewhere."""
+    return np.divide(1.0, sigma, out=np.zeros_like(sigma), where=keep)
+
+
+def solve_svd(
+    X: ArrayLike, y: ArrayLike, *, threshold: float = 0.0, sample_weight: ArrayLike | None = None
+) -> Array:
+    """VΣ⁺Uᵀy, inverting the singular values above an absolute `threshold` and zeroing the rest.
+
+    With the default threshold this is least squares for X of full column rank. At any other rank
+    use `min_norm`, which sets the threshold at the level of rounding.
+    """
+    X, y = weighted(X, y, sample_weight)
+    return filtered(X, y, lambda sigma: reciprocal(sigma, sigma > threshold))
