@@ -1,0 +1,1 @@
+"""What is asserted: theorems, and the few kinds of claim that they make."""

@@ -1,0 +1,242 @@
+"""The kinds of claim. Each only describes; `decision` judges it.
+
+A statistic is `f(rng, size)`, returning `size` independent draws along its first axis, or
+`f(rng)`, returning one.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theoremcheck._base import Array, DeclarationError
+
+Statistic = Callable[..., Any]
+Relation = Literal["=", "≤", "≥", "<", ">", "≠"]
+
+DEFAULT_MARGIN = 0.02
+
+_RELATIONS: dict[str, Relation] = {
+    "equals": "=",
+    "at_most": "≤",
+    "at_least": "≥",
+    "below": "<",
+    "above": ">",
+    "differs_from": "≠",
+}
+
+
+class Claim:
+    """Something that a check can uphold or refute."""
+
+
+Claims: TypeAlias = "Claim | Mapping[str, Claims]"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Comparison(Claim):
+    """A claim that one quantity stands in one relation to a target."""
+
+    equals: ArrayLike | None = None
+    at_most: ArrayLike | None = None
+    at_least: ArrayLike | None = None
+
+    keywords: ClassVar[tuple[str, ...]] = ("equals", "at_most", "at_least")
+
+    def __post_init__(self) -> None:
+        if len(self._given) != 1:
+            raise DeclarationError(
+                f"{type(self).__name__} got {self._given or 'no target'}. "
+                f"Pass exactly one of {', '.join(self.keywords)}."
+            )
+        if not np.isfinite(self.target).all():
+            raise DeclarationError(f"The target is {self.target}. It must be finite.")
+        within = getattr(self, "within", None)
+        if within is not None and not 0 < within < 1:
+            raise DeclarationError(f"within is {within!r}. Pass a fraction, such as 0.02 for 2%.")
+
+    @property
+    def _given(self) -> list[str]:
+        return [keyword for keyword in self.keywords if getattr(self, keyword) is not None]
+
+    @property
+    def relation(self) -> Relation:
+        return _RELATIONS[self._given[0]]
+
+    @property
+    def target(self) -> Array:
+        return np.asarray(getattr(self, self._given[0]), dtype=float)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Ordered(_Comparison):
+    """A comparison that may also be strict, in which case it has no margin."""
+
+    below: ArrayLike | None = None
+    above: ArrayLike | None = None
+
+    keywords: ClassVar[tuple[str, ...]] = (*_Comparison.keywords, "below", "above")
+
+    @property
+    def strict(self) -> bool:
+        return self.relation in "<>"
+
+
+def _positive_scale(scale: ArrayLike | None, default: ArrayLike) -> Array:
+    unit = np.asarray(default if scale is None else scale, dtype=float)
+    if not np.all((unit > 0) & np.isfinite(unit)):
+        raise DeclarationError(
+            f"The scale is {unit}, so a relative margin means nothing. Where a target is zero, "
+            "pass scale=, the size of a difference that would be large."
+        )
+    return unit
+
+
+@dataclass(frozen=True, eq=False)
+class Mean(_Ordered):
+    """The mean of a statistic, or of each entry of an array statistic.
+
+    The margin is `within` times `scale`, which is |target| unless given. For a strict inequality,
+    `scale` is the gap that theory predicts, and sets the budget of draws. `along=("λ", grid)`
+    names the entries of an array, for the figure.
+    """
+
+    statistic: Statistic
+    _: KW_ONLY
+    scale: ArrayLike | None = None
+    within: float = DEFAULT_MARGIN
+    along: tuple[str, ArrayLike] | None = None
+
+    @property
+    def unit(self) -> Array:
+        return _positive_scale(self.scale, np.abs(self.target))
+
+
+@dataclass(frozen=True, eq=False)
+class Proportion(_Ordered):
+    """The probability that a true-or-false statistic is true, or that each entry is.
+
+    The margin `within` is absolute: 0.01, or a quarter of a tail probability below 0.04.
+    """
+
+    statistic: Statistic
+    _: KW_ONLY
+    within: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not np.all((self.target >= 0) & (self.target <= 1)):
+            raise DeclarationError(f"The target is {self.target}. A probability lies in [0, 1].")
+
+    @property
+    def margin(self) -> Array:
+        if self.strict or self.within is not None:
+            return np.asarray(0.0 if self.strict else self.within)
+        tail = np.minimum(self.target, 1 - self.target)
+        return np.where((tail > 0) & (tail < 0.04), tail / 4, 0.01)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantile(_Ordered):
+    """The q-quantile of a statistic. It needs no moments, so it suits heavy tails."""
+
+    statistic: Statistic
+    q: float
+    _: KW_ONLY
+    scale: ArrayLike | None = None
+    within: float = DEFAULT_MARGIN
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 < self.q < 1:
+            raise DeclarationError(f"q is {self.q!r}. Pass a fraction, such as 0.5 for the median.")
+
+    @property
+    def unit(self) -> Array:
+        return _positive_scale(self.scale, np.abs(self.target))
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution(Claim):
+    """A scalar statistic follows `law`, a frozen `scipy.stats` distribution.
+
+    Its Kolmogorov distance is below `within`, and each 1% tail has the right probability.
+    """
+
+    statistic: Statistic
+    law: Any
+    _: KW_ONLY
+    within: float = 0.01
+
+    def __post_init__(self) -> None:
+        if not (hasattr(self.law, "cdf") and hasattr(self.law, "ppf") and 0 < self.within < 1):
+            raise DeclarationError(
+                f"law is {self.law!r} and within is {self.within!r}. Pass a distribution such as "
+                "scipy.stats.chi2(3), and a fraction."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance(_Comparison):
+    """The covariance of a vector statistic, in every direction at once.
+
+    `at_most` and `at_least` are in the Loewner order. Give the `mean` where it is known; without
+    it, a draw is the difference of two independent values over √2.
+    """
+
+    statistic: Statistic
+    _: KW_ONLY
+    mean: ArrayLike | None = None
+    within: float = DEFAULT_MARGIN
+
+
+@dataclass(frozen=True, eq=False)
+class Loewner(Claim):
+    """E aaᵀ ⪯ E bbᵀ, for a statistic that returns the pair (a, b) on shared noise.
+
+    The margin is `within` times the positive definite matrix `scale`.
+    """
+
+    statistic: Statistic
+    _: KW_ONLY
+    scale: ArrayLike
+    within: float = DEFAULT_MARGIN
+
+
+@dataclass(frozen=True, eq=False)
+class Exact(_Ordered):
+    """A comparison with no randomness in it, true up to rounding.
+
+    Rounding is allowed half the digits of `scale`, which is the largest |target| unless given.
+    It is allowed more on a scenario whose model is ill conditioned, in proportion to κ(X)², or in
+    proportion to `condition` where the computation amplifies errors by some other known factor.
+    """
+
+    value: ArrayLike
+    _: KW_ONLY
+    differs_from: ArrayLike | None = None
+    scale: ArrayLike | None = None
+    condition: float | None = None
+
+    keywords: ClassVar[tuple[str, ...]] = (*_Ordered.keywords, "differs_from")
+
+    @property
+    def unit(self) -> Array:
+        return _positive_scale(self.scale, np.abs(self.target).max())
+
+
+def labelled(claims: Any, prefix: str = "") -> dict[str, Claim]:
+    """A theorem's claims by label, with nested labels joined."""
+    if isinstance(claims, Claim):
+        return {prefix: claims}
+    if not isinstance(claims, Mapping) or not claims:
+        raise DeclarationError(
+            f"The theorem returned {claims!r}. Return a claim such as Mean(...) or Exact(...), "
+            "or a dict of them by label."
+        )
+    flat: dict[str, Claim] = {}
+    for label, inner in claims.items():
+        flat |= labelled(inner, f"{prefix}, {label}" if prefix else str(label))
+    return flat

@@ -1,0 +1,152 @@
+"""The `@theorem` decorator: a statement, its hypotheses, and the scenarios that test it."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from theoremcheck._base import DeclarationError, Fit
+from theoremcheck.models import Assumption
+from theoremcheck.subjects.subject import Subject
+
+from .kinds import Claims
+from .plots import Plot
+
+Figure = Callable[..., Plot | Sequence[Plot]]
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A loose statement in common use, what really holds, and the scenario that shows it."""
+
+    loose: str
+    holds: str
+    shown_by: str
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    name: str
+    arguments: dict[str, Any]
+    counterexample: bool
+
+    @property
+    def searched(self) -> bool:
+        return any(isinstance(value, SearchStrategy) for value in self.arguments.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    id: str
+    statement: tuple[str, ...]
+    function: Callable[..., Claims]
+    about: type[Subject] | Fit | None
+    assuming: tuple[Assumption, ...]
+    scenarios: tuple[Scenario, ...]
+    caveats: tuple[Caveat, ...]
+    figure: Figure | None
+
+    @property
+    def kind(self) -> type[Subject] | None:
+        """The kind of subject that the theorem can judge, if it is about one."""
+        about = self.about
+        return about if isinstance(about, type) and issubclass(about, Subject) else None
+
+    @property
+    def builtin(self) -> Fit | None:
+        return self.kind.builtin if self.kind else self.about
+
+    @property
+    def takes_rng(self) -> bool:
+        return "rng" in inspect.signature(self.function).parameters
+
+    def broken_by(self, arguments: Mapping[str, Any]) -> list[str]:
+        return [assumption.text for assumption in self.assuming if not assumption.holds(arguments)]
+
+    def require_hypotheses(self, scenario: str, arguments: Mapping[str, Any]) -> None:
+        if broken := self.broken_by(arguments):
+            raise DeclarationError(
+                f"{self.id}: scenario “{scenario}” breaks the hypothesis “{broken[0]}”. "
+                "Change the scenario, or move it to fails_when."
+            )
+
+
+def theorem(
+    id: str,
+    statement: str | Sequence[str] = (),
+    *,
+    about: type[Subject] | Fit | None = None,
+    assuming: Sequence[Assumption] = (),
+    scenarios: Mapping[str, Any] | None = None,
+    fails_when: Mapping[str, Any] | None = None,
+    caveats: Sequence[Caveat] = (),
+    figure: Figure | None = None,
+) -> Callable[[Callable[..., Claims]], Theorem]:
+    """Turn a function that returns claims into a theorem, which pytest collects.
+
+    `statement` is LaTeX, a string a line. With `about`, a kind of subject or any function, the
+    estimator under test is the first argument. A parameter named `rng` gets a seeded generator.
+
+    A scenario is a dict of the other arguments, or just the first of them. One that holds a
+    Hypothesis strategy is searched for an input that breaks an exact claim. Each scenario must meet
+    the hypotheses; each of `fails_when` must break one, and be seen to refute a claim.
+
+    `figure` takes the estimator, if there is one, and `rng`, and returns plots for the report.
+    """
+    if not isinstance(id, str) or not id or any(character in id for character in "[]: "):
+        raise DeclarationError(
+            f'The id is {id!r}. Write @theorem("topic.name", ...), without spaces, colons or '
+            "brackets."
+        )
+
+    def declare(function: Callable[..., Claims]) -> Theorem:
+        parameters = list(inspect.signature(function).parameters.values())[about is not None :]
+        parameters = [parameter for parameter in parameters if parameter.name != "rng"]
+        cases = [
+            Scenario(name, _bind(f"{id}: scenario “{name}”", parameters, case), counterexample)
+            for counterexample, group in [(False, scenarios or {"default": {}}), (True, fails_when)]
+            for name, case in (group or {}).items()
+        ]
+        lines = (statement,) if isinstance(statement, str) else tuple(statement)
+        declared = Theorem(
+            id, lines, function, about, tuple(assuming), tuple(cases), tuple(caveats), figure
+        )
+        _validate(declared)
+        return declared
+
+    return declare
+
+
+def _bind(where: str, parameters: list[inspect.Parameter], case: Any) -> dict[str, Any]:
+    """Every argument of one scenario by name, defaults included."""
+    signature = inspect.Signature(parameters)
+    try:
+        bound = signature.bind(**case) if isinstance(case, Mapping) else signature.bind(case)
+    except TypeError as error:
+        names = [parameter.name for parameter in parameters]
+        raise DeclarationError(f"{where}: {error}. Give a dict of {names}.") from None
+    bound.apply_defaults()
+    return dict(bound.arguments)
+
+
+def _validate(declared: Theorem) -> None:
+    names = [scenario.name for scenario in declared.scenarios]
+    if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
+        raise DeclarationError(f"{declared.id}: scenarios need distinct text names, not {names}.")
+    for caveat in declared.caveats:
+        if caveat.shown_by not in names:
+            raise DeclarationError(
+                f"{declared.id}: a caveat is shown by “{caveat.shown_by}”. Choose from {names}."
+            )
+    for scenario in declared.scenarios:
+        if scenario.searched:
+            continue
+        if not scenario.counterexample:
+            declared.require_hypotheses(scenario.name, scenario.arguments)
+        elif not declared.broken_by(scenario.arguments):
+            raise DeclarationError(
+                f"{declared.id}: counterexample “{scenario.name}” meets every hypothesis. "
+                "Add the one that it breaks to assuming=."
+            )

@@ -1,0 +1,1 @@
+"""Numbers in, verdict out: intervals, sequential looks and the guard against heavy tails."""

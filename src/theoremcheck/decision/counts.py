@@ -1,0 +1,153 @@
+"""Rules with exact intervals, which need no guard: proportions, quantiles and distributions."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import bdtrik, betaincinv
+
+from theoremcheck._base import Array, DeclarationError
+from theoremcheck.claims.kinds import Distribution, Proportion, Quantile
+
+from .draws import Draws
+from .evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE
+from .sequential import Interval, Look, Rule, per_part
+
+_LOOKS = 16
+# The chance, at one look, that one end of an interval is wrong.
+_PASS_LEVEL, _FAIL_LEVEL = FALSE_PASS_RATE / _LOOKS, FALSE_FAIL_RATE / _LOOKS / 2
+_BUDGET = 2**19
+_TAIL = 0.01
+
+
+def clopper_pearson(successes: ArrayLike, trials: int, level: float) -> Interval:
+    """The exact binomial interval, each end of which is wrong with probability at most `level`."""
+    k = np.asarray(successes, dtype=float)
+    low = np.where(k > 0, betaincinv(np.maximum(k, 1), trials - k + 1, level), 0.0)
+    high = np.where(k < trials, 1 - betaincinv(np.maximum(trials - k, 1), k + 1, level), 1.0)
+    return low, high
+
+
+class _CountRule(Rule):
+    first_look, looks = 64, _LOOKS
+
+    def budget(self, look: Look, draws: int) -> float:
+        return _BUDGET
+
+
+class ProportionRule(_CountRule):
+    kind = "proportion"
+
+    def __init__(self, claim: Proportion, draws: Draws) -> None:
+        self._relation = claim.relation
+        self._target, self._margin = per_part(claim.target, draws), per_part(claim.margin, draws)
+        self._successes = np.zeros(len(self._target))
+        spread = self._target * (1 - self._target)
+        # The draws at which one standard error equals the margin. A rare event needs so many that
+        # its looks must start later to reach them.
+        self._effort = 0.0 if claim.strict else float(np.max(spread / self._margin**2))
+        self.first_look = 2 ** int(np.log2(max(self.first_look, self._effort / 32)))
+
+    def add(self, values: Array) -> None:
+        if values.dtype != bool and (others := values[(values != 0) & (values != 1)]).size:
+            raise DeclarationError(
+                f"The statistic returned {others[0]}. A proportion counts true or false, 1 or 0."
+            )
+        self._successes += values.reshape(len(values), -1).sum(axis=0)
+
+    def look(self, draws: int) -> Look:
+        narrow, wide = (
+            clopper_pearson(self._successes, draws, level) for level in (_PASS_LEVEL, _FAIL_LEVEL)
+        )
+        estimate, scale = self._successes / draws, np.ones_like(self._target)
+        return Look(self._relation, estimate, narrow, wide, self._target, self._margin, scale)
+
+    def budget(self, look: Look, draws: int) -> float:
+        return max(_BUDGET, 200 * self._effort)
+
+
+class QuantileRule(_CountRule):
+    """Order statistics: the same test as two proportions, one at each end of the margin."""
+
+    kind = "quantile"
+
+    def __init__(self, claim: Quantile, draws: Draws) -> None:
+        self._relation, self._q = claim.relation, claim.q
+        self._target, self._scale = per_part(claim.target, draws), per_part(claim.unit, draws)
+        self._margin = self._scale * (0.0 if claim.strict else claim.within)
+        self._values: list[Array] = []
+        # Before this many draws, even the sample's extreme does not bound the quantile.
+        fewest = np.log(_FAIL_LEVEL) / np.log(max(claim.q, 1 - claim.q))
+        self.first_look = max(1024, 2 ** int(np.ceil(np.log2(fewest + 2))))
+        if claim.strict:
+            self.first_look = max(64, 2 ** int(np.ceil(np.log2(fewest + 2))))
+
+    def add(self, values: Array) -> None:
+        self._values.append(values.reshape(len(values), -1).astype(float))
+
+    def look(self, draws: int) -> Look:
+        ordered = np.sort(np.concatenate(self._values), axis=0)
+
+        def interval(level: float) -> Interval:
+            below, above = (int(bdtrik(level, draws, q)) for q in (self._q, 1 - self._q))
+            return ordered[below], ordered[-1 - above]
+
+        estimate = ordered[int(np.ceil(self._q * draws)) - 1]
+        narrow, wide = interval(_PASS_LEVEL), interval(_FAIL_LEVEL)
+        return Look(self._relation, estimate, narrow, wide, self._target, self._margin, self._scale)
+
+    def budget(self, look: Look, draws: int) -> float:
+        if self._relation in "<>":
+            return _BUDGET
+        widths = (look.narrow[1] - look.narrow[0]) / look.margin
+        return max(65536, 4 * draws * float(widths.max()) ** 2)
+
+
+class DistributionRule(_CountRule):
+    """Three parts: the Kolmogorov distance, and the two tails that it cannot see."""
+
+    kind = "distribution"
+    first_look = 1024
+    parts = ("Kolmogorov distance", "lower tail probability", "upper tail probability")
+
+    def __init__(self, claim: Distribution, draws: Draws) -> None:
+        if draws.shape:
+            raise DeclarationError(
+                f"One draw has shape {draws.shape}. A distribution is claimed for one number: "
+                "make a claim for each entry."
+            )
+        self._law, self._within = claim.law, claim.within
+        self._cuts = np.asarray(claim.law.ppf([_TAIL, 1 - _TAIL]), dtype=float)
+        if not np.isfinite(self._cuts).all():
+            raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
+        up_to_cuts = claim.law.cdf(self._cuts)
+        self._tails = np.array([up_to_cuts[0], 1 - up_to_cuts[1]])
+        self._in_tails = np.zeros(2)
+        self._up_to: list[Array] = []
+        self._below: list[Array] = []
+
+    def add(self, values: Array) -> None:
+        self._in_tails += np.sum(values <= self._cuts[0]), np.sum(values > self._cuts[1])
+        self._up_to.append(self._law.cdf(values))
+        if hasattr(self._law, "pmf"):
+            self._below.append(self._up_to[-1] - self._law.pmf(values))
+
+    def look(self, draws: int) -> Look:
+        up_to = np.sort(np.concatenate(self._up_to))
+        below = np.sort(np.concatenate(self._below)) if self._below else up_to
+        steps = np.arange(draws + 1) / draws
+        distance = max(np.max(steps[1:] - up_to), np.max(below - steps[:-1]))
+
+        def interval(distance_level: float, tail_level: float) -> Interval:
+            radius = np.sqrt(np.log(2 / distance_level) / (2 * draws))
+            low, high = clopper_pearson(self._in_tails, draws, tail_level)
+            return np.r_[max(distance - radius, 0), low], np.r_[distance + radius, high]
+
+        narrow, wide = interval(_PASS_LEVEL, _PASS_LEVEL), interval(2 * _FAIL_LEVEL, _FAIL_LEVEL)
+        estimate, target = np.r_[distance, self._in_tails / draws], np.r_[0, self._tails]
+        # A discrete law's tail can be much more, or much less, than the 1% aimed at.
+        tail_margins = self._within * np.clip(self._tails / (4 * _TAIL), 0.25, 1)
+        return Look(
+            "=", estimate, narrow, wide, target, np.r_[self._within, tail_margins], np.ones(3)
+        )
+
+    def budget(self, look: Look, draws: int) -> float:
+        return _BUDGET * max(1.0, (0.01 / self._within) ** 2)

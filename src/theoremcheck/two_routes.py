@@ -1,0 +1,71 @@
+"""Claims about a linear function of the labels, each checked twice.
+
+One route is Monte Carlo. The other reads the moments off the fits to the unit vectors, and has no
+sampling error. `function` takes label vectors as rows, and returns one result a row.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theoremcheck._base import Array, Rng
+from theoremcheck.claims.kinds import Claims, Covariance, Exact, Mean
+from theoremcheck.models import LinearModel
+
+__all__ = ["covariance", "mean", "mean_square"]
+
+
+def mean(
+    function: Callable[[Array], Array],
+    model: LinearModel,
+    *,
+    equals: ArrayLike,
+    scale: ArrayLike | None = None,
+) -> Claims:
+    """E function(y), entry by entry."""
+
+    def statistic(rng: Rng, size: int) -> Array:
+        return function(model.labels(rng, size))
+
+    return {
+        "Monte Carlo": Mean(statistic, equals=equals, scale=scale),
+        "exact moments": Exact(model.moments(function).mean, equals=equals, scale=scale),
+    }
+
+
+def mean_square(
+    function: Callable[[Array], Array],
+    model: LinearModel,
+    *,
+    equals: ArrayLike,
+    constant: float = 0.0,
+    along: tuple[str, ArrayLike] | None = None,
+) -> Claims:
+    """E‖function(y)‖², the norm being over the last axis.
+
+    A `constant` that every draw contains is taken out of the Monte Carlo claim, where it would
+    widen the margin enough to hide the other terms.
+    """
+
+    def statistic(rng: Rng, size: int) -> Array:
+        value = function(model.labels(rng, size))
+        return np.einsum("...i,...i", value, value) - constant
+
+    return {
+        "Monte Carlo": Mean(statistic, equals=np.subtract(equals, constant), along=along),
+        "exact moments": Exact(model.moments(function).mean_square, equals=equals),
+    }
+
+
+def covariance(function: Callable[[Array], Array], model: LinearModel, *, equals: Array) -> Claims:
+    """Cov function(y)."""
+    moments = model.moments(function)
+
+    def statistic(rng: Rng, size: int) -> Array:
+        return function(model.labels(rng, size))
+
+    return {
+        "Monte Carlo": Covariance(statistic, mean=moments.mean, equals=equals),
+        "exact moments": Exact(moments.covariance, equals=equals),
+    }
