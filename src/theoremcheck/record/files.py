@@ -1,0 +1,60 @@
+"""Reading and writing records."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from .schema import FORMAT, Record
+
+
+class RecordError(ValueError):
+    """A file is not a record that this release can open."""
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def encode(record: Record) -> bytes:
+    return msgspec.json.encode(record, enc_hook=lambda number: number.item())
+
+
+def decode(data: bytes | str, name: str = "The record") -> Record:
+    try:
+        version = msgspec.json.decode(data, type=_Header).format
+        if version > FORMAT:
+            raise RecordError(
+                f"{name} has format {version}, which is newer than this release reads ({FORMAT}). "
+                "Upgrade theoremcheck."
+            )
+        if version < 1:
+            raise msgspec.ValidationError(f"there is no format {version}")
+        return msgspec.json.decode(data, type=Record)
+    except msgspec.ValidationError as error:
+        raise RecordError(
+            f"{name} is not a theoremcheck record ({error}). Pass the .json file that a run writes."
+        ) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise RecordError(
+            f"{name} is truncated or is not JSON ({error}). Pass the .json file that a run writes "
+            "beside its page, or run the checks again."
+        ) from None
+
+
+def read(path: Path) -> Record:
+    try:
+        return decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise RecordError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write so that a reader sees the old file or the new one, and never half of either."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

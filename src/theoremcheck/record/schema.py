@@ -1,0 +1,107 @@
+"""Format 1. A later release may add a field with a default, and never changes what one means."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from theoremcheck.claims.plots import Plot
+from theoremcheck.claims.theorem import Caveat
+from theoremcheck.decision.evidence import Evidence, Verdict
+
+FORMAT = 1
+BUILT_IN = "built-in"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """A theorem or a conformance check, as the report presents it.
+
+    `formulas` are LaTeX, and all else is plain text. `order` is (chapter, place in the chapter).
+    """
+
+    title: str
+    chapter: str
+    order: tuple[int, int]
+    text: str = ""
+    formulas: list[str] = field(default_factory=list)
+    hypotheses: list[str] = field(default_factory=list)
+    caveats: list[Caveat] = field(default_factory=list)
+    scenarios: list[str] = field(default_factory=list)
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Level:
+    """Correct digits at one setting of a stress axis, and whether the subject spoke up."""
+
+    value: float
+    digits: float
+    yardstick: float
+    signal: Literal["", "warned", "raised"] = ""
+
+    @property
+    def right(self) -> bool:
+        return self.digits >= 2
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """One stress axis, mildest level first. The yardstick counts where it keeps `needed` digits."""
+
+    knob: str
+    yardstick: str
+    needed: float
+    levels: list[Level]
+
+    def is_fragile(self, level: Level) -> bool:
+        return not level.right and not level.signal and level.yardstick >= self.needed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The verdict on one theorem, in one scenario, for one subject.
+
+    `fits` counts the subject's fits that were compared with a right answer. `fixed_inputs` says
+    that the claims are about the same quantities under any seed.
+    """
+
+    theorem: str
+    scenario: str
+    subject: str
+    verdict: Verdict
+    counterexample: bool = False
+    summary: str = ""
+    cause: str = ""
+    example: str = ""
+    known: str = ""
+    replay: str = ""
+    seed: int = 0
+    fits: int = 0
+    fixed_inputs: bool = False
+    claims: list[Evidence] = field(default_factory=list)
+    envelope: Envelope | None = None
+    plots: list[Plot] = field(default_factory=list)
+    seconds: float = 0.0
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.theorem, self.scenario, self.subject
+
+    @property
+    def name(self) -> str:
+        return f"{self.theorem}[{self.scenario}]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One run, or several merged. `seed` is null if they differ: each result holds its own.
+
+    `notes` are the choices that were made for the user. An interrupted run is not `complete`.
+    """
+
+    format: int = FORMAT
+    seed: int | None = None
+    complete: bool = True
+    versions: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    theorems: dict[str, Description] = field(default_factory=dict)
+    results: list[Result]

@@ -1,0 +1,125 @@
+"""One guarded call to other people's code."""
+
+import reprlib
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from theoremcheck._base import Array, Fit
+
+from .problem import Answer, Layout, Problem
+
+Shapes = dict[str, tuple[int, ...]]
+
+# These say nothing about the numbers, so they do not excuse a wrong answer.
+_HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
+_LONGEST_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An answer, or the `trouble` that prevented one and a `message` that completes "It ..."."""
+
+    answer: Answer = field(default_factory=dict)
+    trouble: Literal["", "raised", "died", "invalid"] = ""
+    message: str = ""
+    warning: str = ""
+    modified: str = ""
+
+
+def describe_exception(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"called sys.exit({error.code!r})"
+    return f"raised {type(error).__name__}: {_brief(str(error))}".rstrip(": ")
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.encode(errors="backslashreplace").decode().split())
+    return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "…"
+
+
+def _csr(X: Array) -> Any:
+    from scipy.sparse import csr_matrix
+
+    return csr_matrix(X)
+
+
+_LAYOUTS: dict[Layout, Callable[[Array], Any]] = {
+    "plain": lambda values: np.array(values, order="C"),
+    "Fortran order": lambda values: np.array(values, order="F"),
+    "strided": lambda values: np.repeat(values, 2, axis=-1)[..., ::2],
+    "integer": lambda values: values.astype(np.int64),
+    "float32": lambda values: values.astype(np.float32),
+    "sparse": lambda values: _csr(values) if values.ndim == 2 else values.copy(),
+}
+
+
+def call(function: Fit, problem: Problem, arguments: tuple[Any, ...], shapes: Shapes) -> Outcome:
+    """Call on copies of the data, so that nothing the function does can touch the problem."""
+    originals = {"X": problem.X, "y": problem.y.T}
+    given = {name: _LAYOUTS[problem.layout](values) for name, values in originals.items()}
+    keywords = {}
+    if problem.sample_weight is not None:
+        originals["sample_weight"] = problem.sample_weight
+        given["sample_weight"] = keywords["sample_weight"] = problem.sample_weight.copy()
+    arguments = tuple(each.copy() if isinstance(each, np.ndarray) else each for each in arguments)
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            returned = function(given["X"], given["y"], *arguments, **keywords)
+        except (Exception, SystemExit) as error:
+            return Outcome(trouble="raised", message=describe_exception(error))
+
+    heard = [str(each.message) for each in caught if not issubclass(each.category, _HOUSEKEEPING)]
+    warning = _brief(heard[0]) or "an empty warning" if heard else ""
+    modified = [name for name in given if not _same(given[name], originals[name])]
+    try:
+        return Outcome(_read(returned, shapes), warning=warning, modified=" and ".join(modified))
+    except ValueError as error:
+        return Outcome(trouble="invalid", message=str(error), warning=warning)
+
+
+def _same(given: Any, original: Array) -> bool:
+    return np.array_equal(given if isinstance(given, np.ndarray) else given.toarray(), original)
+
+
+def _read(returned: Any, shapes: Shapes) -> Answer:
+    if len(shapes) == 1:
+        returned = (returned,)
+    elif not (isinstance(returned, tuple | list | np.ndarray) and _length(returned) == len(shapes)):
+        raise ValueError(f"returned {_shown(returned)} in place of the pair ({', '.join(shapes)})")
+    return {
+        name: _numbers(value, name, shape)
+        for (name, shape), value in zip(shapes.items(), returned, strict=True)
+    }
+
+
+def _length(values: Any) -> int:
+    return 0 if isinstance(values, np.ndarray) and not values.ndim else len(values)
+
+
+def _numbers(value: Any, name: str, shape: tuple[int, ...]) -> Array:
+    try:
+        array = np.asarray(value)
+    except Exception:
+        array = np.asarray(None)
+    if array.dtype.kind not in "iuf":
+        raise ValueError(f"returned {_shown(value)} for {name}, in place of real numbers")
+    if array.shape != shape and not (array.shape == (1,) and shape == ()):
+        raise ValueError(f"returned {name} of shape {array.shape}, in place of {shape}")
+    if np.ma.is_masked(value) or not np.isfinite(array).all():
+        raise ValueError(f"returned NaN or infinity in {name}")
+    return array.astype(float).reshape(shape)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"an array of {value.dtype} with shape {value.shape}"
+    if isinstance(value, tuple | list):
+        return f"a {type(value).__name__} of {len(value)}"
+    plain = value is None or isinstance(value, str | int | float)
+    return reprlib.repr(value) if plain else f"a {type(value).__name__}"
