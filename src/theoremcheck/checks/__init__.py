@@ -1,0 +1,1 @@
+"""The list of checks that both pytest and the command line run."""

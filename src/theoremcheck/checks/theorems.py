@@ -1,0 +1,83 @@
+"""Theorems as checks, and the catalogue of them."""
+
+import contextlib
+import importlib
+import inspect
+import sys
+from functools import partial
+from types import ModuleType
+
+from theoremcheck.claims.plots import Plot
+from theoremcheck.claims.theorem import Scenario, Theorem
+from theoremcheck.decision.draws import generator
+from theoremcheck.record.schema import BUILT_IN, Description
+
+from .check import Check, Findings, Settings
+from .scenarios import examine
+
+_PACKAGE = "theoremcheck.theorems"
+OWN_CHAPTER = 0
+
+
+def _chapters() -> list[str]:
+    return [f"{_PACKAGE}.{name}" for name in importlib.import_module(_PACKAGE).CHAPTERS]
+
+
+def theorems_of(module: ModuleType) -> list[Theorem]:
+    """Those that the module defines, and not those that it imports."""
+    found = [value for value in vars(module).values() if isinstance(value, Theorem)]
+    return [each for each in found if each.function.__module__ == module.__name__]
+
+
+def catalogue() -> list[Theorem]:
+    return [each for name in _chapters() for each in theorems_of(importlib.import_module(name))]
+
+
+def checks_of(theorem: Theorem) -> list[Check]:
+    """One for each scenario, on the theorem's own estimator."""
+    return [
+        Check(
+            theorem.id,
+            scenario.name,
+            BUILT_IN,
+            partial(describe_theorem, theorem),
+            partial(_examine_with_figure, theorem, scenario),
+        )
+        for scenario in theorem.scenarios
+    ]
+
+
+def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Settings) -> Findings:
+    findings = examine(theorem, scenario, theorem.builtin, settings)
+    if settings.figures and theorem.figure and scenario is theorem.scenarios[0]:
+        estimator = [] if theorem.builtin is None else [theorem.builtin]
+        plots = theorem.figure(*estimator, generator(settings.seed, f"{theorem.id}//figure"))
+        findings["plots"] = [plots] if isinstance(plots, Plot) else list(plots)
+    return findings
+
+
+def describe_theorem(theorem: Theorem) -> Description:
+    function, chapters = theorem.function, _chapters()
+    title, _, text = (inspect.getdoc(function) or theorem.id).partition("\n\n")
+    chapter, number = "Your theorems", OWN_CHAPTER
+    if function.__module__ in chapters:
+        heading = inspect.getdoc(sys.modules[function.__module__]) or ""
+        chapter, number = (
+            heading.split("\n")[0].rstrip("."),
+            1 + chapters.index(function.__module__),
+        )
+    source, line = "", 0
+    with contextlib.suppress(OSError, TypeError):  # Code typed at a prompt has no source.
+        lines, line = inspect.getsourcelines(function)
+        source = "".join(lines)
+    return Description(
+        title=" ".join(title.split()),
+        chapter=chapter,
+        order=(number, line),
+        text=text,
+        formulas=list(theorem.statement),
+        hypotheses=[assumption.text for assumption in theorem.assuming],
+        caveats=list(theorem.caveats),
+        scenarios=[scenario.name for scenario in theorem.scenarios],
+        source=source,
+    )

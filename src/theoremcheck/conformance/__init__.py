@@ -1,0 +1,1 @@
+"""Whether an implementation is right: exact answers, everyday inputs, stress and diagnosis."""

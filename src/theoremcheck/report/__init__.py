@@ -1,0 +1,1 @@
+"""From a record to HTML, the terminal, figures and tables."""
