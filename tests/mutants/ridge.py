@@ -1,0 +1,5 @@
+from ._common import forgets_n
+
+MUTANTS = {
+    "ridge.formula": [forgets_n],
+}
