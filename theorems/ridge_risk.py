@@ -83,7 +83,7 @@ def ridge_risk_deriv_neg_at_zero(fit: Fit, model: LinearModel) -> Claims:
     h = 0.005 * model.sigma[-1] ** 2 / model.n
     penalties, stencil = h * np.arange(3), np.array([-3, 4, -1]) / (2 * h)
     slope = ridge_risk(model, 1e-9j * h).imag / (1e-9 * h)
-    scale = max(-slope_at_zero(model), model.weights @ model.weights)
+    scale = max(-slope_at_zero(model), float(model.weights @ model.weights))
     return {
         "derivative of R": Exact(slope, equals=slope_at_zero(model), scale=scale),
         "its sign": Exact(slope, below=0, scale=scale),

@@ -39,7 +39,7 @@ def mean_square(
     model: LinearModel,
     *,
     equals: ArrayLike,
-    constant: float = 0.0,
+    constant: float | Array = 0.0,
     along: tuple[str, ArrayLike] | None = None,
 ) -> Claims:
     """E‖function(y)‖², the norm being over the last axis.

@@ -58,8 +58,8 @@ class Check:
         return f"{self.theorem}[{self.scenario}]"
 
     def result(self, settings: Settings, **findings: Any) -> Result:
-        names = {"theorem": self.theorem, "scenario": self.scenario, "subject": self.subject}
-        return Result(**names, seed=settings.seed, **findings)
+        findings |= {"theorem": self.theorem, "scenario": self.scenario, "subject": self.subject}
+        return Result(seed=settings.seed, **findings)
 
     def run(self, settings: Settings) -> tuple[Result, Exception | None]:
         """The result, and the exception behind it if the check itself raised one."""

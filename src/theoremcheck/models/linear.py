@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from theoremcheck._base import EPSILON, Array, DeclarationError, Rng
 
@@ -27,6 +28,10 @@ class LinearModel:
     law: NoiseLaw = gaussian
     mixing: Array | None = None
     offset: Array | None = None
+
+    if TYPE_CHECKING:  # Lists and data frames go in, and arrays come out.
+
+        def __init__(self, X: ArrayLike, weights: ArrayLike, **options: Any) -> None: ...
 
     def __post_init__(self) -> None:
         for name in ("X", "weights"):

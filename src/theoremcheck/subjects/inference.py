@@ -62,8 +62,8 @@ class GLS(_Uncertainty):
     signature = ("X", "y", "omega")
     builtin: ClassVar[Fit] = estimators.gls
     unsupported = (*_Uncertainty.unsupported, "weights")
-    shapes = Inference.shapes  # type: ignore[assignment]
-    error = Inference.error  # type: ignore[assignment]
+    shapes = Inference.shapes
+    error = Inference.error
 
     def rounding(self, problem: Problem) -> float:
         return super().rounding(problem) * float(np.linalg.cond(problem.extra[0]))

@@ -136,7 +136,7 @@ class Subject(ABC):
     def covers(self, problem: Problem) -> bool:
         """Whether the problem is one that the subject promises to solve."""
         rows = np.count_nonzero(problem.row_weights)
-        return problem.rank == problem.d and rows > problem.d
+        return problem.rank == problem.d and int(rows) > problem.d
 
     def promised_rtol(self, problem: Problem) -> float:
         return max(self.rtol, self.sparse_rtol if problem.layout == "sparse" else 0.0)
