@@ -1,24 +1,47 @@
 """Least squares with its classical covariance."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._batch import Array, as_problem, as_row_weights, times, weighted
-from ._qr import solve_qr
+
+ROUNDING = 32 * np.finfo(float).eps
 
 
-def classical_fit(
-    X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-) -> tuple[Array, Array, Array, int]:
-    """ŵ, s², G⁻¹ and the residual degrees of freedom."""
+class ClassicalFit(NamedTuple):
+    """All that inference needs of a fit with X = QR. G⁻¹ is R⁻¹R⁻ᵀ."""
+
+    Q: Array
+    inverse_R: Array
+    effects: Array  # Qᵀy: what each column explains beyond the columns before it.
+    residual: Array
+    freedom: int
+
+    @property
+    def w(self) -> Array:
+        return times(self.effects, self.inverse_R.mT)
+
+    @property
+    def s2(self) -> Array:
+        return np.asarray(np.einsum("...i,...i", self.residual, self.residual) / self.freedom)
+
+
+def classical_fit(X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> ClassicalFit:
     X, y = weighted(X, y, sample_weight)
     n, d = int(np.count_nonzero(as_row_weights(sample_weight, y.shape[-1]))), X.shape[-1]
     if n <= d:
         raise ValueError(f"{n} rows leave no residual to estimate the noise from: use over {d}.")
-    w = solve_qr(X, y)
-    residual = y - times(w, X.mT)
-    root = np.linalg.inv(np.linalg.qr(X, mode="r"))
-    return w, np.asarray(np.vecdot(residual, residual) / (n - d)), root @ root.mT, n - d
+    Q, R = np.linalg.qr(X)
+    dependent = np.abs(np.linalg.diagonal(R)) <= ROUNDING * np.linalg.norm(X, axis=-2)
+    if dependent.any():
+        raise ValueError(
+            f"Column {np.nonzero(dependent)[-1][0]} of X depends on those before it, so the "
+            "weights have no finite variance. Drop that column."
+        )
+    effects = times(y, Q)
+    return ClassicalFit(Q, np.linalg.inv(R), effects, y - times(effects, Q.mT), n - d)
 
 
 def classical_covariance(
@@ -28,12 +51,26 @@ def classical_covariance(
 
     Row weights are inverse variances, and a row of weight zero does not count in n.
     """
-    w, s2, inverse_gram, _ = classical_fit(X, y, sample_weight)
-    return w, s2[..., None, None] * inverse_gram
+    fit = classical_fit(X, y, sample_weight)
+    return fit.w, fit.s2[..., None, None] * (fit.inverse_R @ fit.inverse_R.mT)
 
 
 def gls(X: ArrayLike, y: ArrayLike, omega: ArrayLike) -> tuple[Array, Array]:
     """Generalised least squares and s²(XᵀΩ⁻¹X)⁻¹, for noise of covariance proportional to Ω."""
     X, y = as_problem(X, y)
-    whiten = np.linalg.inv(np.linalg.cholesky(np.asarray(omega, dtype=float)))
+    whiten = np.linalg.inv(_root(np.asarray(omega, dtype=float), y.shape[-1]))
     return classical_covariance(whiten @ X, y @ whiten.T)
+
+
+def _root(omega: Array, n: int) -> Array:
+    remedy = f"Pass the noise's covariance, a symmetric positive definite {n} × {n} matrix."
+    if omega.shape != (n, n):
+        raise ValueError(f"omega has shape {omega.shape}. {remedy}")
+    # Cholesky reads one triangle alone, and would accept any other.
+    if not np.allclose(omega, omega.T, atol=1e-8 * np.abs(omega).max()):
+        raise ValueError(f"omega is not symmetric. {remedy}")
+    try:
+        return np.linalg.cholesky(omega)
+    except np.linalg.LinAlgError:
+        least = np.linalg.eigvalsh(omega)[0]
+        raise ValueError(f"omega has the eigenvalue {least:.3g}. {remedy}") from None

@@ -15,6 +15,12 @@ def leave_one_out(X: ArrayLike, y: ArrayLike, penalty: float) -> Array:
         raise ValueError(f"penalty is {penalty!r}. Pass a positive number.")
     X, y = as_problem(X, y)
     U, sigma, _ = np.linalg.svd(X, full_matrices=False)
-    shrinkage = sigma**2 / (sigma**2 + penalty)
-    residual = y - times(times(y, U) * shrinkage, U.mT)
-    return residual / (1 - np.vecdot(U**2, shrinkage[..., None, :]))
+    # I − S, as what the penalty removes plus what X cannot reach. Subtracting S from I instead
+    # would cancel every digit of a near-interpolating fit.
+    removed, components = penalty / (sigma**2 + penalty), times(y, U)
+    residual = times(components * removed, U.mT)
+    free = np.vecdot(U**2, removed[..., None, :])
+    if X.shape[-2] > X.shape[-1]:
+        residual += y - times(components, U.mT)
+        free += 1 - np.vecdot(U, U)
+    return residual / free

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._batch import Array, as_row_weights, require_tall, times, weighted
+from ._batch import Array, times
+from ._classical import ROUNDING, classical_fit
 
 
 def robust_covariance(
@@ -14,16 +15,17 @@ def robust_covariance(
     aᵢ is 1 for "HC0", n/(n − d) for "HC1", 1/(1 − hᵢ) for "HC2" and 1/(1 − hᵢ)² for "HC3".
     Row weights are inverse variances, and a row of weight zero does not count in n.
     """
-    X, y = weighted(X, y, sample_weight)
-    require_tall(X)
-    n, d = np.count_nonzero(as_row_weights(sample_weight, y.shape[-1])), X.shape[-1]
-    Q, R = np.linalg.qr(X)
-    free = 1 - np.vecdot(Q, Q)
-    divisors = {"HC0": 1.0, "HC1": (n - d) / n, "HC2": free, "HC3": free**2}
+    fit = classical_fit(X, y, sample_weight)
+    d, free = fit.Q.shape[-1], 1 - np.vecdot(fit.Q, fit.Q)
+    divisors = {"HC0": 1.0, "HC1": fit.freedom / (fit.freedom + d), "HC2": free, "HC3": free**2}
     if flavour not in divisors:
         raise ValueError(f"flavour is {flavour!r}. Choose from {list(divisors)}.")
-    variances = (y - times(times(y, Q), Q.mT)) ** 2 / divisors[flavour]
-    influence = Q @ np.linalg.inv(R).mT
-    outer = (influence[..., :, None] * influence[..., None, :]).reshape(*X.shape[:-1], d * d)
-    covariance = times(variances, outer)
+    if flavour in ("HC2", "HC3") and (pinned := free <= ROUNDING).any():
+        raise ValueError(
+            f"Row {np.nonzero(pinned)[-1][0]} has leverage one, so {flavour} is 0/0 there. "
+            "Drop that row and the column that only it determines."
+        )
+    influence = fit.Q @ fit.inverse_R.mT
+    outer = (influence[..., :, None] * influence[..., None, :]).reshape(*free.shape, d * d)
+    covariance = times(fit.residual**2 / divisors[flavour], outer)
     return covariance.reshape(*covariance.shape[:-1], d, d)
