@@ -1,0 +1,255 @@
+"""Feature scaling."""
+
+import numpy as np
+from numpy.linalg import cond, matrix_rank
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from theoremcheck import Caveat, Claims, Exact, LeastSquares, Ridge, theorem
+from theoremcheck.estimators import min_norm
+from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators._scalers import scale_minmax, scale_robust, scale_zscore
+from theoremcheck.models import Assumption, LinearModel, any_model
+from theoremcheck.typing import Array, Fit, Rng
+
+from ._scenarios import deficient, economy, plant, smallest, tall, wide
+
+
+def with_ones(X: Array) -> Array:
+    return np.insert(X, 0, 1.0, axis=1)
+
+
+def off_centre(model: LinearModel) -> LinearModel:
+    """Five multiples of each row, all shifted: skewed columns, no mixture of which is constant."""
+    rows = np.concatenate([c * model.X for c in (-2.0, -0.5, 0.2, 0.9, 1.4)])
+    return model.but(X=rows + model.sigma[0] * np.cos(np.arange(model.d)))
+
+
+# Features alone, without a column of ones.
+FEATURES = {
+    "tall": tall,
+    "Longley": LinearModel(economy.X[:, 1:] + 3, economy.weights[1:]),
+    "stack loss": LinearModel(plant.X[:, 1:] * [9, 3, 5] + [60, 21, 86], plant.weights[1:]),
+    "any design": any_model("full column", log_condition=2, log_scale=1).map(off_centre),
+}
+# The second half of a rising series lies outside the range of the first.
+NEW_DATA = {"new data": {"model": LinearModel([[1], [2], [4], [7]], [1]), "training_rows": 2}}
+
+independent_of_ones = Assumption(
+    "[1 X] has full column rank", lambda model: matrix_rank(with_ones(model.X)) > model.d
+)
+training_data = Assumption(
+    "the rows scaled are the training rows", lambda training_rows: training_rows is None
+)
+varying_columns = Assumption("no column is constant", lambda model: np.ptp(model.X, axis=0).all())
+
+
+@theorem(
+    "scale.predict",
+    [
+        r"\tilde x = D(x - a), \quad D \text{ diagonal and invertible}",
+        r"\tilde b + \tilde x^\top \tilde w = \hat b + x^\top \hat w \quad \text{for every } x",
+    ],
+    about=LeastSquares,
+    assuming=[
+        independent_of_ones,
+        Assumption("the fit has an intercept", lambda intercept: intercept),
+    ],
+    scenarios=FEATURES,
+    fails_when={
+        "more columns than rows": wide,
+        "no intercept": {"model": LinearModel([[1], [2], [3]], [1]), "intercept": False},
+    },
+    caveats=[
+        Caveat(
+            "Rescaling the features does not change the predictions.",
+            "At new points that needs independent columns. Otherwise many weights fit equally "
+            "well, and the units decide which is the shortest.",
+            shown_by="more columns than rows",
+        ),
+        Caveat(
+            "Centring the features is harmless.",
+            "Only if an intercept can absorb the shift. Without one, centring moves the point "
+            "that the fit must pass through.",
+            shown_by="no intercept",
+        ),
+    ],
+)
+def predictions_eq_of_scale_columns(
+    fit: Fit, model: LinearModel, rng: Rng, intercept: bool = True
+) -> Claims:
+    """Least squares predicts the same in any units, and with an intercept from any origin.
+
+    New points must go through the map that was fitted to the training data.
+    """
+    X, y = model.X, model.labels(rng, 16)
+    new = X.mean(axis=0) + X.std(axis=0) * rng.normal(size=(8, model.d))
+    solve = fit if model.rank == model.d else min_norm
+
+    def predict(train: Array, test: Array) -> Array:
+        if intercept:
+            train, test = with_ones(train), with_ones(test)
+        return solve(train, y) @ test.T
+
+    units, raw = np.geomspace(0.2, 10, model.d), predict(X, new)
+    scalers = {"z-scores": scale_zscore, "min-max": scale_minmax, "robust": scale_robust}
+    return {"new units": Exact(predict(X * units, new * units), equals=raw)} | {
+        name: Exact(predict(scale(X), scale(X, new)), equals=raw) for name, scale in scalers.items()
+    }
+
+
+@theorem(
+    "scale.ridge",
+    r"D\,\hat w_\lambda(XD) = (G + n\lambda D^{-2})^{-1} X^\top y \ne \hat w_\lambda(X)",
+    about=Ridge,
+    assuming=[Assumption("λ > 0", lambda lam: lam > 0)],
+    scenarios={"tall": tall, "wide": wide, "rank deficient": deficient, "Longley": economy},
+    fails_when={"no penalty": {"model": smallest, "lam": 0.0}},
+    caveats=[
+        Caveat(
+            "Scaling the features matters to the optimiser, but not to the model.",
+            "With a penalty it changes the model. A column multiplied by 10 needs a tenth of the "
+            "weight, and so pays a hundredth of the penalty.",
+            shown_by="tall",
+        )
+    ],
+)
+def ridge_predictions_ne_of_scale_columns(
+    fit: Fit, model: LinearModel, rng: Rng, lam: float = 0.3
+) -> Claims:
+    """Ridge depends on the units: scaling a column by c divides its penalty by c².
+
+    Only a change of units common to all the columns can be undone, by multiplying λ by c².
+    """
+    X, y, units = model.X, model.labels(rng, 16), np.geomspace(0.2, 10, model.d)
+
+    def weights(D: Array | float, penalty: float) -> Array:
+        """Fitted in the new units, and converted back."""
+        return D * (fit(X * D, y, penalty) if penalty else min_norm(X * D, y))
+
+    scaled, raw = weights(units, lam), weights(1.0, lam)
+    reweighted = np.linalg.solve(model.gram + model.n * lam * np.diag(units**-2), X.T @ y.T).T
+    return {
+        "the predictions change": Exact(scaled @ X.T, differs_from=raw @ X.T),
+        "to those of another penalty": Exact(scaled, equals=reweighted),
+        "a common factor": Exact(weights(3.0, 3.0**2 * lam), equals=raw),
+    }
+
+
+@theorem(
+    "scale.kappa",
+    [
+        r"\kappa(H) \ge (s_{\max} / s_{\min})^2 \quad \text{before scaling}",
+        r"\kappa(H) = 1 \quad \text{for uncorrelated z-scores}",
+    ],
+    about=scale_zscore,
+    assuming=[Assumption("the features are uncorrelated", lambda rho: rho == 0)],
+    scenarios={"spreads 1 and 300": [1, 300], "four features": [0.02, 5, 0.7, 12]},
+    fails_when={"a correlation of 0.99": {"spreads": [1, 300], "rho": 0.99}},
+    caveats=[
+        Caveat(
+            "Standardising the features brings the condition number close to 1.",
+            "It removes the part due to units, and leaves the part due to correlation. Two "
+            "z-scores of correlation ρ have κ(H) = (1 + |ρ|)/(1 − |ρ|), which is 199 at ρ = 0.99.",
+            shown_by="a correlation of 0.99",
+        )
+    ],
+)
+def condition_zscore_eq_one_of_uncorrelated(
+    scale: Fit, spreads: ArrayLike, rng: Rng, rho: float = 0.0
+) -> Claims:
+    """Unequal scales ruin the condition number, and z-scores repair it.
+
+    Here sⱼ is the standard deviation of feature j, and X also holds a column of ones. With H = I,
+    gradient descent is done in one step.
+    """
+    s, n = np.asarray(spreads), 20
+    # Cosines of different frequencies are centred and uncorrelated, with variance ½.
+    waves = np.sqrt(2) * np.cos(np.pi * np.outer(np.arange(n) + 0.5, 1 + np.arange(len(s))) / n)
+    waves[:, 1] = rho * waves[:, 0] + np.sqrt(1 - rho**2) * waves[:, 1]
+    features, y = s * (waves + 0.5), rng.normal(size=n)
+    raw, Z = with_ones(features), with_ones(scale(features))
+    return {
+        "raw": Exact(cond(raw) ** 2, at_least=(s.max() / s.min()) ** 2),
+        "z-scores": Exact(cond(Z) ** 2, equals=1),
+        "one step of descent": Exact(gradient_descent(Z, y, 1.0, 1), equals=min_norm(Z, y)),
+    }
+
+
+@theorem(
+    "scale.zscore",
+    r"z = \frac{x - \bar x}{s}, \quad \bar z = 0, \quad \frac{1}{n} \sum_i z_i^2 = 1",
+    about=scale_zscore,
+    assuming=[training_data, varying_columns],
+    scenarios=FEATURES,
+    fails_when=NEW_DATA,
+)
+def zscore_moments_eq(scale: Fit, model: LinearModel, training_rows: int | None = None) -> Claims:
+    """Z-scores have mean 0 and variance 1, and keep the shape of the data.
+
+    The map is affine, so skewness and outliers survive it. It makes nothing Gaussian.
+    """
+    X, train = model.X, model.X[:training_rows]
+    z = scale(train, X)
+    return {
+        "mean": Exact(z.mean(axis=0), equals=0, scale=1),
+        "variance": Exact(np.mean(z**2, axis=0), equals=1),
+        "skewness": Exact(np.mean(z**3, axis=0), equals=stats.skew(X), scale=1),
+        "one map for any rows": Exact(scale(train, X[:2]), equals=z[:2], scale=1),
+    }
+
+
+@theorem(
+    "scale.minmax",
+    r"z = \frac{x - \min x}{\max x - \min x}, \quad \min z = 0, \quad \max z = 1",
+    about=scale_minmax,
+    assuming=[training_data, varying_columns],
+    scenarios=FEATURES,
+    fails_when=NEW_DATA,
+)
+def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = None) -> Claims:
+    """Min-max scaling fills [0, 1] exactly, and the two extremes alone decide it.
+
+    So the result is never centred, and one outlier squeezes all the other values together.
+    """
+    X, train = model.X, model.X[:training_rows]
+    z, extremes = scale(train, X), np.sort(train, axis=0)[[0, -1]]
+    return {
+        "least": Exact(z.min(axis=0), equals=0, scale=1),
+        "greatest": Exact(z.max(axis=0), equals=1),
+        "set by the extremes": Exact(scale(extremes, X), equals=z),
+    }
+
+
+@theorem(
+    "scale.robust",
+    [
+        r"z = \frac{x - \operatorname{median} x}{\operatorname{IQR} x}",
+        r"\text{is unchanged by raising the } k < n/4 \text{ largest values}",
+    ],
+    about=scale_robust,
+    assuming=[
+        Assumption("IQR > 0", lambda model: stats.iqr(model.X, axis=0).all()),
+        Assumption(
+            "under a quarter of the values are outliers",
+            lambda model, outliers: 4 * (outliers or 0) < model.n,
+        ),
+    ],
+    scenarios=FEATURES,
+    fails_when={"a third are outliers": {"model": tall, "outliers": 4}},
+)
+def robust_scale_eq_of_few_outliers(
+    scale: Fit, model: LinearModel, outliers: int | None = None
+) -> Claims:
+    """Scaling by the median and the interquartile range ignores how far out the outliers lie.
+
+    The outliers themselves stay outliers. They just no longer set the scale for everything else.
+    """
+    X, k = np.sort(model.X, axis=0), outliers or (model.n - 1) // 4
+    corrupted = np.vstack([X[:-k], np.full((k, model.d), 1e6)])
+    z = scale(X)
+    return {
+        "the other values": Exact(scale(corrupted)[:-k], equals=z[:-k]),
+        "median": Exact(np.median(z, axis=0), equals=0, scale=1),
+        "interquartile range": Exact(stats.iqr(z, axis=0), equals=1),
+    }
