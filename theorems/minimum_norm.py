@@ -1,21 +1,92 @@
 """The minimum-norm solution."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.linalg import norm
 
 from theoremcheck import Claims, Exact, MinNorm, theorem
-from theoremcheck.models import Assumption, LinearModel, any_model
+from theoremcheck.models import Assumption, LinearModel, any_model, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._scenarios import EVERY_SHAPE, deficient, wide
+from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, tall, wide
 
 WITH_NULL_SPACE = {
     "wide": wide,
     "rank deficient": deficient,
     "any design": any_model("below column"),
 }
+FULL_RANK = {"wide": wide, **EVERY_FULL_COLUMN_RANK, "any wide design": any_model("full row")}
 
 null_step = Assumption("Xz = 0", lambda leak: leak == 0)
+full_rank = Assumption("X has rank min(n, d)", lambda model: model.rank == min(model.n, model.d))
+
+
+def pseudoinverse(fit: Fit, X: Array) -> Array:
+    """X⁺, whose columns are the fits to the unit vectors."""
+    return fit(X, np.eye(len(X))).T
+
+
+@theorem(
+    "pinv.left",
+    r"X^+ = G^{-1} X^\top, \qquad X^+ X = I",
+    about=MinNorm,
+    assuming=[full_column_rank],
+    scenarios=EVERY_FULL_COLUMN_RANK,
+    fails_when={"dependent columns": deficient},
+)
+def pinv_mul_eq_one_of_full_rank(fit: Fit, model: LinearModel) -> Claims:
+    """With independent columns, the pseudoinverse is a left inverse.
+
+    It recovers w from Xw. It is a right inverse only if X is square, so that every y is some Xw.
+    """
+    X, inverse = model.X, pseudoinverse(fit, model.X)
+    return {
+        "X⁺X = I": Exact(inverse @ X, equals=np.eye(model.d)),
+        "GX⁺ = Xᵀ": Exact(model.gram @ inverse, equals=X.T),
+    }
+
+
+@theorem(
+    "pinv.projector",
+    r"P = X X^+ = P^\top = P^2, \qquad P X = X",
+    about=MinNorm,
+    scenarios=EVERY_SHAPE,
+)
+def mul_pinv_eq_projector(fit: Fit, model: LinearModel) -> Claims:
+    """The fitted values are the orthogonal projection of y onto the column space.
+
+    This holds at any rank, even when the weights that give them are not unique.
+    """
+    X = model.X
+    P = X @ pseudoinverse(fit, X)
+    return {
+        "symmetric": Exact(P, equals=P.T),
+        "idempotent": Exact(P @ P, equals=P),
+        "it keeps the column space": Exact(P @ X, equals=X),
+        "and nothing more": Exact(np.trace(P), equals=model.rank),
+    }
+
+
+@theorem(
+    "svd.loss",
+    r"\|Xw - y\|^2 = \sum_{i=1}^r (\sigma_i\, v_i^\top w - u_i^\top y)^2 + \|y - Py\|^2",
+    about=MinNorm,
+    assuming=[Assumption("the sum has all r terms", lambda terms: terms is None)],
+    scenarios=EVERY_SHAPE,
+    fails_when={"the weakest direction left out": {"model": tall, "terms": tall.rank - 1}},
+)
+def loss_eq_sum_singular(
+    fit: Fit, model: LinearModel, rng: Rng, terms: int | None = None
+) -> Claims:
+    """In the singular bases, least squares falls apart into r problems of one unknown each.
+
+    Each term of the sum can be made zero on its own. No choice of w touches the last term.
+    """
+    X, y, w = model.X, model.labels(rng, 64), rng.normal(size=(64, model.d))
+    misfit = (model.sigma * (w @ model.V) - y @ model.U)[:, :terms]
+    out_of_reach = norm(y - fit(X, y) @ X.T, axis=1) ** 2
+    return Exact(np.sum(misfit**2, axis=1) + out_of_reach, equals=norm(w @ X.T - y, axis=1) ** 2)
 
 
 @theorem(
@@ -69,6 +140,33 @@ def minimisers_eq_add_null(fit: Fit, model: LinearModel, rng: Rng, leak: float =
 
 
 @theorem(
+    "minnorm.regimes",
+    [
+        r"d < n: \quad \text{one minimiser, with loss } \|y - Py\|^2",
+        r"d = n: \quad \text{one minimiser, with loss } 0",
+        r"d > n: \quad \text{many minimisers, with loss } 0",
+    ],
+    about=MinNorm,
+    assuming=[full_rank],
+    scenarios=FULL_RANK,
+    fails_when={"a repeated row": LinearModel([[1, 2, 0], [1, 2, 0]], [1.0, -1.0, 2.0])},
+)
+def minimisers_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
+    """The shape of X decides whether the fit is exact, and whether it is unique.
+
+    At d = n the residual runs out of dimensions, and beyond it the minimisers gain one a column.
+    """
+    X, y, n, d = model.X, model.labels(rng, 64), model.n, model.d
+    out_of_reach = y - y @ model.U @ model.U.T if d < n else 0
+    # X⁺X projects onto the row space, and the minimisers are free to move across it.
+    freedom = d - np.trace(pseudoinverse(fit, X) @ X)
+    return {
+        "residual": Exact(y - fit(X, y) @ X.T, equals=out_of_reach, scale=np.abs(y).max()),
+        "dimension of the minimisers": Exact(freedom, equals=max(d - n, 0), scale=1),
+    }
+
+
+@theorem(
     "minnorm.pythagoras",
     r"\|\hat w + z\|^2 = \|\hat w\|^2 + \|z\|^2",
     about=MinNorm,
@@ -85,3 +183,33 @@ def norm_add_null_eq(fit: Fit, model: LinearModel, rng: Rng, leak: float = 0.0) 
     z = rng.normal(size=(64, model.d - model.rank)) @ model.null.T + leak * model.V[:, 0]
     z *= np.abs(w).max()
     return Exact(norm(w + z, axis=1) ** 2, equals=norm(w, axis=1) ** 2 + norm(z, axis=1) ** 2)
+
+
+@theorem(
+    "pred.lipschitz",
+    r"|\hat w^\top (x + h) - \hat w^\top x| \le \|\hat w\|\, \|h\|",
+    about=MinNorm,
+    assuming=[Assumption("h changes the features themselves", lambda features: features is None)],
+    scenarios=EVERY_SHAPE,
+    fails_when={"h applied before a cosine": {"model": wide, "features": lambda x: np.cos(9 * x)}},
+)
+def prediction_change_le(
+    fit: Fit, model: LinearModel, rng: Rng, features: Callable[[Array], Array] | None = None
+) -> Claims:
+    """Short weights give steady predictions.
+
+    The bound is Cauchy–Schwarz, and a change along ŵ attains it. So of all the minimisers, the
+    shortest is the least sensitive. A nonlinear map ahead of the weights can stretch h first.
+    """
+    y, phi = model.labels(rng, 64), features or np.asarray
+    w, length = fit(model.X, y), norm(y @ model.U / model.sigma, axis=1)
+    x, direction = rng.normal(size=(2, 64, model.d))
+
+    def slope(along: Array) -> Array:
+        h = 0.1 * along / norm(along, axis=1, keepdims=True)
+        return np.abs(np.vecdot(w, phi(x + h) - phi(x))) / norm(h, axis=1)
+
+    return {
+        "in any direction": Exact(slope(direction), at_most=length),
+        "along ŵ": Exact(slope(w), equals=length),
+    }
