@@ -3,7 +3,7 @@
 import numpy as np
 
 from theoremcheck.estimators import ridge
-from theoremcheck.models import LinearModel
+from theoremcheck.models import Assumption, LinearModel
 from theoremcheck.typing import Array
 
 
@@ -24,3 +24,11 @@ def around_ridge(
     centre = ridge(model.X, y, lam)
     radius = (high - low) / 2 * (ridge_sd(model, lam) / ridge_sd(model, 0))
     return centre - radius, centre + radius
+
+
+aimed_at_mean = Assumption(
+    "the target is the mean of the interval's centre",
+    lambda model, lam, target: np.allclose(
+        model.weights if target is None else target, ridge_mean(model, lam)
+    ),
+)

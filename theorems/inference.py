@@ -25,7 +25,6 @@ from theoremcheck import (
     two_routes,
 )
 from theoremcheck.models import (
-    Assumption,
     LinearModel,
     full_column_rank,
     gaussian,
@@ -39,7 +38,7 @@ from theoremcheck.models import (
 from theoremcheck.typing import Array, Fit, Rng
 
 from ._figures.inference import coverage_of_ridge
-from ._ridge_intervals import around_ridge, ridge_mean
+from ._ridge_intervals import aimed_at_mean, around_ridge, ridge_mean
 from ._scenarios import economy, plant, smallest, tall
 from ._uncertainty import (
     in_units,
@@ -68,13 +67,6 @@ NORMAL_MODELS = {
     "some weights zero": with_weights(small_sample, zeros=3),
 }
 NORMAL_THEORY = [linear_mean, white_once_weighted, normal, spare_rows]
-
-aimed_at_mean = Assumption(
-    "the target is the mean of the interval's centre",
-    lambda model, lam, target: np.allclose(
-        model.weights if target is None else target, ridge_mean(model, lam)
-    ),
-)
 
 
 def noncentrality(model: LinearModel, q: int) -> float:

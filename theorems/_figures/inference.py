@@ -42,5 +42,5 @@ def coverage_of_ridge(model: LinearModel, fit: Fit, rng: Rng) -> Plot:
         x_label="penalty λ",
         y_label="coverage",
         log_x=True,
-        y_range=(0, 1),
+        y_range=(-0.03, 1),
     )
