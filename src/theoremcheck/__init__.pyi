@@ -8,6 +8,8 @@ from .checks.assertions import assert_loewner as assert_loewner
 from .checks.assertions import assert_mean as assert_mean
 from .checks.assertions import assert_proportion as assert_proportion
 from .checks.assertions import assert_quantile as assert_quantile
+from .checks.marks import verify as verify
+from .checks.sweeps import sweep as sweep
 from .claims.kinds import Claims as Claims
 from .claims.kinds import Covariance as Covariance
 from .claims.kinds import Distribution as Distribution
@@ -20,6 +22,8 @@ from .claims.plots import Plot as Plot
 from .claims.plots import Series as Series
 from .claims.theorem import Caveat as Caveat
 from .claims.theorem import theorem as theorem
+from .report.exports import save_figure as save_figure
+from .report.exports import save_table as save_table
 from .subjects.inference import GLS as GLS
 from .subjects.inference import FTest as FTest
 from .subjects.inference import Inference as Inference

@@ -24,14 +24,24 @@ def running() -> Running:
 
 
 def run_as_test(
-    check: Check, *, known: str = "", strict: bool = False, max_draws: int | None = None
+    check: Check,
+    *,
+    known: str = "",
+    strict: bool = False,
+    max_draws: int | None = None,
+    notes: Sequence[str] = (),
 ) -> Result:
     """Run a check, add it to the session's record, and end the test if it is red or skipped."""
     __tracebackhide__ = True
     test = running()
     result, raised = check.run(Settings(test.seed, max_draws or test.max_draws, test.figures))
     result = replace(result, replay=test.replay, known=known)
-    record = Record(seed=test.seed, theorems={check.theorem: check.describe()}, results=[result])
+    record = Record(
+        seed=test.seed,
+        notes=list(notes),
+        theorems={check.theorem: check.describe()},
+        results=[result],
+    )
     test.entries.append(encode(record).decode())
     if raised:
         raise raised

@@ -59,13 +59,14 @@ def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Setting
 def describe_theorem(theorem: Theorem) -> Description:
     function, chapters = theorem.function, _chapters()
     title, _, text = (inspect.getdoc(function) or theorem.id).partition("\n\n")
-    chapter, number = "Your theorems", OWN_CHAPTER
+    chapter, number, notation = "Your theorems", OWN_CHAPTER, ""
     if function.__module__ in chapters:
         heading = inspect.getdoc(sys.modules[function.__module__]) or ""
         chapter, number = (
             heading.split("\n")[0].rstrip("."),
             1 + chapters.index(function.__module__),
         )
+        notation = (sys.modules[_PACKAGE].__doc__ or "").partition("Notation: ")[2].strip()
     source, line = "", 0
     with contextlib.suppress(OSError, TypeError):  # Code typed at a prompt has no source.
         lines, line = inspect.getsourcelines(function)
@@ -79,5 +80,6 @@ def describe_theorem(theorem: Theorem) -> Description:
         hypotheses=[assumption.text for assumption in theorem.assuming],
         caveats=list(theorem.caveats),
         scenarios=[scenario.name for scenario in theorem.scenarios],
+        notation=notation,
         source=source,
     )

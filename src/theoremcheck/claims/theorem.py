@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
@@ -102,33 +102,34 @@ def theorem(
         )
 
     def declare(function: Callable[..., Claims]) -> Theorem:
-        parameters = list(inspect.signature(function).parameters.values())[about is not None :]
-        parameters = [parameter for parameter in parameters if parameter.name != "rng"]
+        lines = (statement,) if isinstance(statement, str) else tuple(statement)
+        declared = Theorem(id, lines, function, about, tuple(assuming), (), tuple(caveats), figure)
         cases = [
-            Scenario(name, _bind(f"{id}: scenario “{name}”", parameters, case), counterexample)
+            bind_scenario(declared, name, case, counterexample)
             for counterexample, group in [(False, scenarios or {"default": {}}), (True, fails_when)]
             for name, case in (group or {}).items()
         ]
-        lines = (statement,) if isinstance(statement, str) else tuple(statement)
-        declared = Theorem(
-            id, lines, function, about, tuple(assuming), tuple(cases), tuple(caveats), figure
-        )
+        declared = replace(declared, scenarios=tuple(cases))
         _validate(declared)
         return declared
 
     return declare
 
 
-def _bind(where: str, parameters: list[inspect.Parameter], case: Any) -> dict[str, Any]:
-    """Every argument of one scenario by name, defaults included."""
+def bind_scenario(of: Theorem, name: str, case: Any, counterexample: bool = False) -> Scenario:
+    """A scenario that holds every argument by name, defaults included."""
+    parameters = list(inspect.signature(of.function).parameters.values())[of.about is not None :]
+    parameters = [parameter for parameter in parameters if parameter.name != "rng"]
     signature = inspect.Signature(parameters)
     try:
         bound = signature.bind(**case) if isinstance(case, Mapping) else signature.bind(case)
     except TypeError as error:
         names = [parameter.name for parameter in parameters]
-        raise DeclarationError(f"{where}: {error}. Give a dict of {names}.") from None
+        raise DeclarationError(
+            f"{of.id}: scenario “{name}”: {error}. Give a dict of {names}."
+        ) from None
     bound.apply_defaults()
-    return dict(bound.arguments)
+    return Scenario(name, dict(bound.arguments), counterexample)
 
 
 def _validate(declared: Theorem) -> None:

@@ -56,7 +56,8 @@ class Evidence:
     """The verdict on one claim. `point` is the entry that came closest to refuting it.
 
     `points` holds every entry of a random array claim, at positions named by `along`. `parts`
-    counts the random comparisons that could have raised a false alarm.
+    counts the random comparisons that could have raised a false alarm, and `entries` the numbers
+    that an exact claim compared.
     """
 
     kind: str
@@ -66,6 +67,7 @@ class Evidence:
     label: str = ""
     draws: int = 0
     parts: int = 0
+    entries: int = 0
     khat: float | None = None
     note: str = ""
     along: str = ""

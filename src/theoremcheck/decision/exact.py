@@ -45,4 +45,5 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
     )
     got, unit = float(value[part]), float(scale[part])
     point = Point(got, got, got, float(target[part]), float(tolerance * unit), unit)
-    return Evidence("exact", claim.relation, Verdict.PASS if holds else Verdict.FAIL, point)
+    verdict = Verdict.PASS if holds else Verdict.FAIL
+    return Evidence("exact", claim.relation, verdict, point, entries=value.size)

@@ -9,6 +9,7 @@ from theoremcheck.decision.evidence import Evidence, Verdict
 
 FORMAT = 1
 BUILT_IN = "built-in"
+CAUSE_UNKNOWN = "Cause unknown."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,7 @@ class Description:
     hypotheses: list[str] = field(default_factory=list)
     caveats: list[Caveat] = field(default_factory=list)
     scenarios: list[str] = field(default_factory=list)
+    notation: str = ""
     source: str = ""
 
 
@@ -36,7 +38,7 @@ class Level:
     value: float
     digits: float
     yardstick: float
-    signal: Literal["", "warned", "raised"] = ""
+    signal: Literal["", "warned", "raised", "died"] = ""
 
     @property
     def right(self) -> bool:
@@ -85,6 +87,10 @@ class Result:
     @property
     def key(self) -> tuple[str, str, str]:
         return self.theorem, self.scenario, self.subject
+
+    @property
+    def diagnosed(self) -> bool:
+        return bool(self.cause) and not self.cause.startswith(CAUSE_UNKNOWN)
 
     @property
     def name(self) -> str:

@@ -2,10 +2,16 @@
 
 from pathlib import Path
 
+from theoremcheck.record.comparison import Comparison
 from theoremcheck.record.files import encode, replace_file
 from theoremcheck.record.schema import Record
 
 
-def publish(record: Record, path: Path) -> None:
+def publish(record: Record, path: Path, comparison: Comparison | None = None) -> None:
     """The record comes first, so that trouble with the page cannot lose the results."""
     replace_file(path.with_suffix(".json"), encode(record))
+    if path.suffix == ".html":
+        from .page import comparison_page, report_page
+
+        page = comparison_page(comparison) if comparison else report_page(record)
+        replace_file(path, page.encode())

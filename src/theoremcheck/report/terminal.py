@@ -1,10 +1,116 @@
-"""Results for a terminal."""
+"""Results for a terminal. Users' text is printed as text, never as markup or control codes."""
 
-from theoremcheck.decision.evidence import Verdict
-from theoremcheck.record.schema import Record
+import textwrap
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from theoremcheck.decision.evidence import CAPACITY, Verdict
+from theoremcheck.record.comparison import Change, Comparison
+from theoremcheck.record.schema import Record, Result
+
+from . import outline
+
+_COLOURS = {"FAIL": "red", "ERROR": "red", "REGRESSION": "red", "CHANGE": "cyan"}
+_MOST_FINDINGS, _MOST_NAMES, _LONGEST_EXAMPLE = 8, 4, 900
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def _show(tag: str, lines: list[str]) -> None:
+    width = max(len(tag) + 2, 9) if tag else 0
+    body = textwrap.indent(_printable("\n".join(filter(None, lines))), " " * width).lstrip(" ")
+    heading = Text(tag.ljust(width), f"bold {_COLOURS.get(tag, 'yellow')}")
+    Console(soft_wrap=True, highlight=False).print(heading + Text(body, "not bold default"))
+
+
+def _alike(results: list[Result]) -> str:
+    ids = list(dict.fromkeys(result.theorem for result in results))
+    names = ", ".join(ids[:_MOST_NAMES]) + (", …" if len(ids) > _MOST_NAMES else "")
+    return f"{len(results)} more alike, in {names}." if results else ""
+
+
+def _finding(group: list[Result]) -> Iterator[str]:
+    first = group[0]
+    if first.verdict == Verdict.FRAGILE:
+        yield f"{first.subject}, {first.scenario}: {first.summary}"
+    else:
+        yield f"{first.name}: {first.summary}"
+    yield first.cause
+    yield _alike(group[1:])
+    if len(first.example) > _LONGEST_EXAMPLE:
+        yield "The smallest case found is long: --report FILE.html keeps it."
+    elif first.example:
+        yield "Smallest case found:\n" + textwrap.indent(first.example, "    ")
+    yield f"Replay: {first.replay}"
+
+
+def show_verification(record: Record) -> None:
+    """Each fault once, then a line of totals."""
+    groups = outline.troubles(record)
+    for group in groups[:_MOST_FINDINGS]:
+        _show(group[0].verdict.upper(), list(_finding(group)))
+    for group in groups[_MOST_FINDINGS:]:
+        _show(group[0].verdict.upper(), [next(_finding(group))])
+    for result in record.results:
+        spoke = result.envelope and any(level.signal for level in result.envelope.levels)
+        if spoke and result.verdict == Verdict.PASS:
+            _show("NOTE", [f"{result.subject}, {result.scenario}: {result.summary}"])
+    for note in [*record.notes, *_little_headroom(record)]:
+        _show("NOTE", [note])
+
+    totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
+    fits = sum(result.fits for result in record.results)
+    lines = [f"{', '.join(outline.subjects(record))}: {totals}; {fits:,} fits compared."]
+    if fits > 100 and not any(result.verdict.red for result in record.results):
+        lines.append(f"A fault on 1 in {fits // 7:,} of such fits would almost surely have shown.")
+    _show("", lines if record.complete else [*lines, "The run was stopped early."])
+
+
+def show_comparison(comparison: Comparison) -> None:
+    for tag, changes in {"REGRESSION": comparison.regressions, "CHANGE": comparison.others}.items():
+        groups: dict[tuple[str, str], list[Change]] = {}
+        for change in changes:
+            kind = change.text.split(":")[0]
+            alike = change.result.cause or (kind if kind.startswith(("new", "vanished")) else "")
+            groups.setdefault((change.result.subject, alike or change.result.name), []).append(
+                change
+            )
+        for first, *rest in groups.values():
+            result, details = first.result, []
+            if first.regression:
+                details = [result.cause, result.replay and f"Replay: {result.replay}"]
+            headline = f"{result.subject}, {result.name}: {first.text}"
+            _show(tag, [headline, _alike([change.result for change in rest]), *details])
+    _show("", [*comparison.context, f"{comparison.headline}."])
+
+
+def _little_headroom(record: Record) -> list[str]:
+    claims = [claim for result in record.results for claim in result.claims]
+    count = sum("little headroom" in claim.note for claim in claims)
+    warning = (
+        f"{count} claims passed with little headroom: allow more draws, or another seed may not."
+    )
+    return [warning] if count else []
 
 
 def session_notes(record: Record) -> list[str]:
     """What a green pytest run should still mention."""
     fragile = [result for result in record.results if result.verdict == Verdict.FRAGILE]
-    return [f"FRAGILE {each.subject}, {each.scenario}: {each.summary}" for each in fragile]
+    notes = [f"FRAGILE {each.subject}, {each.scenario}: {each.summary}" for each in fragile]
+    stale = {(r.subject, r.known) for r in record.results if r.known}
+    stale -= {(r.subject, r.known) for r in record.results if r.verdict not in ("pass", "skip")}
+    notes += [
+        f"{subject}: the known failure “{why}” did not occur" for subject, why in sorted(stale)
+    ]
+    # Subjects share their draws, so a comparison counts once however many of them it serves.
+    parts = {(r.name, c.label): c.parts for r in record.results for c in r.claims}
+    if (total := sum(parts.values())) > CAPACITY:
+        notes.append(
+            f"{total:,} random comparisons: past {CAPACITY:,}, a false alarm may come more than "
+            "once in 1,000 runs."
+        )
+    return [_printable(note) for note in notes + _little_headroom(record)]

@@ -30,8 +30,10 @@ class Tally:
 
     def compare(self, problem: Problem, right: Answer) -> bool:
         """Make one fit, and say whether it agreed."""
-        outcome = self.subject.ask(problem)
         self.fits += 1
+        return self.judge(problem, self.subject.ask(problem), right)
+
+    def judge(self, problem: Problem, outcome: Outcome, right: Answer) -> bool:
         error = np.inf if outcome.trouble else self._error(problem, outcome, right)
         if not self._within(problem, error):
             self.miss = self.miss or Miss(problem, outcome, right, error)

@@ -1,0 +1,50 @@
+"""`@verify`: the checks of a subject, as the parameters of one test."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import pytest
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.subjects.targets import as_subject
+
+from .check import Settings
+from .in_pytest import run_as_test
+from .own_design import OwnDesign
+from .verification import checks_for
+
+
+def verify(
+    subject: Any,
+    *,
+    known: Mapping[str, str] | None = None,
+    strict: bool = False,
+    max_draws: int | None = None,
+    design: Any = None,
+    target: str = "",
+) -> pytest.MarkDecorator:
+    """Run a test once for each check that applies. Its parameter `check` is to be called.
+
+    `subject` is a kind such as `Ridge(f, loss="sum")`, or a routine that has a ready adapter.
+    `known` gives the reason for each expected failure, by id or by "id[scenario]". `strict` turns
+    fragile red. `design` is a DataFrame to check on as well, with its labels in column `target`.
+    """
+    Settings(max_draws=max_draws)
+    own = None if design is None else OwnDesign.from_frame(design, target)
+    checks, known = checks_for(as_subject(subject), own), known or {}
+    ids = dict.fromkeys(check.theorem for check in checks)
+    for name, reason in known.items():
+        if not reason or (name not in ids and all(name != check.name for check in checks)):
+            raise DeclarationError(
+                f"known holds {name!r}: {reason!r}. Give a reason, and one of {', '.join(ids)}."
+            )
+    run = partial(run_as_test, strict=strict, max_draws=max_draws, notes=own.notes if own else [])
+    return pytest.mark.parametrize(
+        "check",
+        [
+            partial(run, each, known=known.get(each.name, known.get(each.theorem, "")))
+            for each in checks
+        ],
+        ids=[check.name for check in checks],
+    )

@@ -1,0 +1,143 @@
+"""A formula tried over a grid of parameters."""
+
+import inspect
+import itertools
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.claims.kinds import Claims
+from theoremcheck.claims.theorem import Theorem, bind_scenario
+from theoremcheck.record.schema import Result
+
+from .check import Settings
+from .parallel import spread
+from .theorems import checks_of
+
+COLUMNS = (
+    "claim",
+    "verdict",
+    "estimate",
+    "low",
+    "high",
+    "theory",
+    "relative_error",
+    "margin",
+    "draws",
+    "note",
+)
+
+
+def sweep(
+    claims: Theorem | Callable[..., Claims],
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    seed: int = 0,
+    max_draws: int | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> pd.DataFrame:
+    """Judge a theorem, or a function that returns claims, at every combination in `grid`.
+
+    Each parameter has a list of values, or a dict of them by label. Hypotheses are not enforced,
+    since the aim is to see where a formula breaks. With no grid, a theorem runs in its scenarios.
+
+    The table has a row for each claim in each cell; an array claim shows its worst entry. `margin`
+    is relative, like `relative_error`. After Ctrl-C it holds the cells that were finished.
+    """
+    settings = Settings(seed, max_draws)
+    theorem = claims if isinstance(claims, Theorem) else _as_theorem(claims)
+    if grid or not theorem.scenarios:
+        cells = list(_cells(grid or {}))
+        scenarios = [bind_scenario(theorem, _name(labels), values) for labels, values in cells]
+        theorem, labels = replace(theorem, scenarios=tuple(scenarios)), [cell[0] for cell in cells]
+    else:
+        labels = [{"scenario": scenario.name} for scenario in theorem.scenarios]
+
+    done: dict[int, Result] = {}
+    work, home = partial(_run, theorem, settings), theorem.function.__module__
+    try:
+        with closing(
+            spread(work, range(len(labels)), jobs=jobs, scheduler=scheduler, home=home)
+        ) as cells_done:
+            done.update(cells_done)
+    except KeyboardInterrupt:
+        warnings.warn(f"Stopped after {len(done)} of {len(labels)} cells.", stacklevel=2)
+    rows = [labels[index] | row for index in sorted(done) for row in _rows(done[index])]
+    return pd.DataFrame(rows, columns=[*labels[0], *COLUMNS])
+
+
+def _as_theorem(function: Callable[..., Claims]) -> Theorem:
+    if not inspect.isfunction(function) and not inspect.ismethod(function):
+        raise DeclarationError(
+            f"sweep got {function!r}. Pass a theorem, or a function that returns claims."
+        )
+    return Theorem("sweep", (), function, None, (), (), (), None)
+
+
+def _cells(grid: Mapping[str, Iterable[Any]]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    axes = [_labelled(name, values) for name, values in grid.items()]
+    for cell in itertools.product(*(axis.items() for axis in axes)):
+        labels, values = (
+            {name: pair[side] for name, pair in zip(grid, cell, strict=True)} for side in (0, 1)
+        )
+        yield labels, values
+
+
+def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
+    if name in COLUMNS:
+        raise DeclarationError(f"The table has its own column {name!r}. Rename that parameter.")
+    if not isinstance(values, Mapping):
+        listed = [values] if isinstance(values, str) or not np.iterable(values) else list(values)
+        plain = [value.item() if isinstance(value, np.generic) else value for value in listed]
+        # A label seeds its cell, so it must read the same in every run.
+        labelled = all(isinstance(value, str | int | float | None) for value in plain)
+        values = {value: value for value in plain} if labelled else {}
+    if not values:
+        raise DeclarationError(
+            f"The grid's {name} must be a list of numbers or strings, or a dict of any values by "
+            "label, and not empty."
+        )
+    return values
+
+
+def _name(labels: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={label}" for name, label in sorted(labels.items()))
+
+
+def _run(theorem: Theorem, settings: Settings, index: int) -> tuple[int, Result]:
+    only = replace(theorem, scenarios=theorem.scenarios[index : index + 1])
+    return index, checks_of(only)[0].run(settings)[0]
+
+
+def _rows(result: Result) -> Iterator[dict[str, Any]]:
+    if not result.claims:
+        yield {"claim": "", "verdict": str(result.verdict), "draws": 0, "note": result.summary}
+    for claim in result.claims:
+        row = {
+            "claim": claim.label,
+            "verdict": str(claim.verdict),
+            "draws": claim.draws,
+            "note": claim.note,
+        }
+        if result.counterexample:
+            row |= {"verdict": str(result.verdict), "note": "a counterexample, which must fail"}
+        if point := claim.point:
+            row |= {
+                "estimate": point.estimate,
+                "low": point.low,
+                "high": point.high,
+                "theory": point.target,
+            }
+            row |= {
+                "relative_error": (point.estimate - point.target) / point.scale,
+                "margin": point.margin / point.scale,
+            }
+        yield row

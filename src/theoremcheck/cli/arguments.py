@@ -1,0 +1,139 @@
+"""The commands and their options."""
+
+import argparse
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+KINDS = ("least-squares", "min-norm", "ridge", "lad", "inference")
+SWITCHES = {
+    "intercept": "it fits an intercept, outside the penalty; a function returns (w, b)",
+    "weights": "it takes sample_weight=",
+    "sparse": "it also takes CSR input",
+    "float32": "it also takes float32 input",
+}
+DEFAULT_TIMEOUT = 30.0
+
+_EXITS = "Exit status: 0 nothing wrong, 1 fail or error, 2 a wrong call, 3 inconclusive."
+
+
+def _number(kind: type, wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            if allowed(value := kind(text)):
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"got {text!r}; pass {wanted}")
+
+    return parse
+
+
+def _report_path(text: str) -> Path:
+    """Refused now, and not after the run."""
+    path = Path(text)
+    if path.suffix not in (".html", ".json") or path.is_dir():
+        raise argparse.ArgumentTypeError(f"got {text!r}; name a file ending in .html or .json")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise argparse.ArgumentTypeError(f"cannot write in {folder}; choose another folder")
+    return path
+
+
+def _setting(text: str) -> str:
+    if not text.partition("=")[0].isidentifier() or "=" not in text:
+        raise argparse.ArgumentTypeError(f"got {text!r}; write NAME=VALUE")
+    return text
+
+
+def parser() -> argparse.ArgumentParser:
+    main = argparse.ArgumentParser(
+        prog="theoremcheck",
+        description="The theory of linear estimators, as tests with honest verdicts.",
+        epilog=_EXITS,
+    )
+    commands = main.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, function: str, summary: str) -> Callable[..., Any]:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(command=(module, function))
+        return sub.add_argument
+
+    report: dict[str, Any] = {
+        "type": _report_path,
+        "metavar": "PATH",
+        "help": "write PATH.html and its record, or PATH.json",
+    }
+
+    add = command(
+        "verify", "verify", "verify", "check an estimator against exact answers and the theorems"
+    )
+    add("subject", metavar="TARGET", help="file.py:name or module:name")
+    add("--as", dest="kind", choices=KINDS, help="what it computes, unless it has a ready adapter")
+    add("--loss", choices=("sum", "mean", "half-mean"), help="ridge penalises RSS, RSS/n or RSS/2n")
+    for name, meaning in SWITCHES.items():
+        add(f"--{name}", action="store_true", help=meaning)
+    fraction = _number(float, "a fraction such as 1e-6", lambda value: 0 <= value < 1)
+    add("--rtol", type=fraction, metavar="R", help="the accuracy that an iterative solver promises")
+    add(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="pass it a parameter",
+    )
+    add("--design", type=Path, metavar="FILE.csv", help="check it on your own data as well")
+    add("--target", metavar="COLUMN", help="the column of --design that holds the labels")
+    add("--strict", action="store_true", help="exit 1 if it is fragile")
+    seconds = _number(
+        float, "seconds above 0", lambda value: 0 < value < 1e8 and math.isfinite(value)
+    )
+    add(
+        "--timeout",
+        type=seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="S",
+        help="longest wait for one fit (default 30)",
+    )
+    add(
+        "--max-draws",
+        type=_number(int, "2 or more", lambda value: value > 1),
+        metavar="N",
+        help="most draws for one claim",
+    )
+    add(
+        "--seed",
+        type=_number(int, "a whole number, 0 or more", lambda value: value >= 0),
+        default=0,
+        metavar="N",
+        help="root seed (default 0)",
+    )
+    add(
+        "-k",
+        dest="keyword",
+        metavar="EXPR",
+        help="only checks whose names match; takes and, or, not",
+    )
+    cores = _number(int, "1 or more, or -1 for every core", lambda value: value >= 1 or value == -1)
+    add("--jobs", type=cores, default=1, metavar="N", help="run on N cores")
+    add("--scheduler", metavar="ADDRESS", help="run on a dask.distributed cluster")
+    add("--report", **report)
+
+    add = command(
+        "compare", "records", "compare_records", "exit 1 if the new record is a regression"
+    )
+    add("old", type=Path, metavar="OLD.json")
+    add("new", type=Path, metavar="NEW.json")
+    add("--report", **report)
+
+    add = command(
+        "report", "records", "rebuild_report", "build a page from saved records, side by side"
+    )
+    add("records", type=Path, nargs="+", metavar="RUN.json")
+    add("--report", required=True, **report)
+
+    command("list", "catalogue", "list_theorems", "show the catalogue of theorems")
+    return main

@@ -1,0 +1,40 @@
+"""`theoremcheck compare` and `theoremcheck report`."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.record.assemble import merge
+from theoremcheck.record.comparison import compare
+from theoremcheck.record.files import read
+from theoremcheck.report.publish import publish
+from theoremcheck.report.terminal import show_comparison
+
+
+def _would_replace(report: Path, records: list[Path]) -> bool:
+    return report.with_suffix(".json").resolve() in [record.resolve() for record in records]
+
+
+def compare_records(arguments: Namespace) -> int:
+    old, new, report = read(arguments.old), read(arguments.new), arguments.report
+    if report and _would_replace(report, [arguments.old, arguments.new]):
+        raise DeclarationError(f"--report {report} would replace an input. Choose another name.")
+    comparison = compare(old, new)
+    show_comparison(comparison)
+    if report:
+        found = [f"Regression in {c.result.name}: {c.text}" for c in comparison.regressions]
+        publish(replace(new, notes=[*new.notes, *comparison.context, *found]), report, comparison)
+        print(f"Report: {report}")
+    return 1 if comparison.regressions else 0
+
+
+def rebuild_report(arguments: Namespace) -> int:
+    paths, report = list(dict.fromkeys(arguments.records)), arguments.report
+    if len(paths) > 1 and _would_replace(report, paths):
+        raise DeclarationError(f"--report {report} would replace an input. Choose another name.")
+    stems = [path.stem for path in paths]
+    origins = stems if len(set(stems)) == len(stems) else [str(path) for path in paths]
+    publish(merge(list(zip(origins, map(read, paths), strict=True))), report)
+    print(f"Report: {report}")
+    return 0

@@ -1,0 +1,133 @@
+"""A sweep's table, as a figure or a table for a paper."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.claims.plots import Plot, Series
+from theoremcheck.decision.wording import percent, to_precision
+from theoremcheck.record.files import replace_file
+
+from .figures import render
+from .plots import spans_decades
+
+_LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "*": "{*}",
+        "\n": " ",
+    }
+)
+
+
+def _format(path: Path, formats: tuple[str, ...]) -> str:
+    if path.suffix[1:].lower() not in formats:
+        raise DeclarationError(f"The path is {path}. End it in .{' or .'.join(formats)}.")
+    return path.suffix[1:].lower()
+
+
+def _parameters(table: pd.DataFrame) -> list[str]:
+    """The columns before the verdict, less the claim's label if there is none."""
+    needed = {"verdict", "estimate", "low", "high", "theory", "relative_error", "margin", "draws"}
+    if missing := needed - set(table.columns):
+        raise DeclarationError(
+            f"The table lacks {sorted(missing)}. Pass rows of what sweep returns."
+        )
+    names = list(table.columns[: table.columns.get_loc("verdict")])
+    return [name for name in names if name != "claim" or table[name].any()]
+
+
+def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | None = None) -> None:
+    """Draw simulation over theory, with residuals beneath, as .pdf, .svg or .png.
+
+    `x` is the parameter along the axis, by default the one with most values. Each combination of
+    the others is a curve.
+    """
+    format, parameters = _format(Path(path), ("pdf", "svg", "png")), _parameters(table)
+    x = x or max(parameters, key=lambda name: table[name].nunique(), default=None)
+    table = table.dropna(subset=["estimate"])
+    if x not in parameters or table.empty:
+        raise DeclarationError(
+            f"Nothing to draw along {x!r}. Pass estimates, and one of {parameters}."
+        )
+    numeric = pd.api.types.is_numeric_dtype(table[x])
+    names = [] if numeric else list(dict.fromkeys(table[x].map(str)))
+    place = table[x].astype(float) if numeric else table[x].map(str).map(names.index)
+    others = [name for name in parameters if name != x and table[name].nunique() > 1]
+
+    series = []
+    for values, rows in (
+        table.groupby(others, sort=False, dropna=False) if others else [((), table)]
+    ):
+        rows = rows.iloc[np.argsort(place[rows.index].to_numpy())]
+        label = ", ".join(f"{name} = {value}" for name, value in zip(others, values, strict=True))
+        columns = {name: rows[name] for name in ("low", "high", "theory")}
+        series.append(
+            Series.of(label or "simulation", place[rows.index], rows.estimate, "points", **columns)
+        )
+    plot = Plot(
+        "",
+        series,
+        x_label=x,
+        y_label="simulation (points), theory (lines)",
+        log_x=numeric and spans_decades(list(place)),
+        log_y=spans_decades([*table.low, *table.theory]),
+        categories=names,
+    )
+    replace_file(Path(path), render(plot, format))
+
+
+def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Write .csv, or .tex for booktabs, with each number rounded to its error bar."""
+    latex, parameters = _format(Path(path), ("csv", "tex")) == "tex", _parameters(table)
+    text = (lambda value: str(value).translate(_LATEX)) if latex else _inert
+    rows = [
+        {text(name): text(row[name]) for name in parameters} | _rounded(row, latex)
+        for row in table.to_dict("records")
+    ]
+    content = _tabular(rows) if latex else pd.DataFrame(rows).to_csv(index=False)
+    replace_file(Path(path), content.encode())
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value
+
+
+def _rounded(row: dict[str, Any], latex: bool) -> dict[str, Any]:
+    bar = (row["high"] - row["low"]) / 2
+    numbers = {name: to_precision(row[name], bar) for name in ("estimate", "low", "high", "theory")}
+    errors = {
+        name: percent(row[name]) if latex else f"{row[name]:.2g}"
+        for name in ("relative_error", "margin")
+    }
+    cells = {name: "" if cell == "nan" else cell for name, cell in (numbers | errors).items()}
+    if latex:
+        cells = {name.replace("_", " "): _in_maths(cell) for name, cell in cells.items()}
+    return {"verdict": row["verdict"], **cells, "draws": row["draws"]}
+
+
+def _in_maths(number: str) -> str:
+    mantissa, _, power = number.replace("%", r"\%").partition("e")
+    return number and (rf"${mantissa} \times 10^{{{int(power)}}}$" if power else f"${mantissa}$")
+
+
+def _tabular(rows: list[dict[str, Any]]) -> str:
+    names = list(rows[0]) if rows else []
+    header, *body = (
+        " & ".join(map(str, cells)) + r" \\" for cells in [names, *(r.values() for r in rows)]
+    )
+    begin = rf"\begin{{tabular}}{{{'r' * len(names)}}}"
+    return "\n".join(
+        [begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""]
+    )

@@ -1,0 +1,73 @@
+"""The HTML pages: each is one file that works offline, built from records alone."""
+
+from urllib.parse import quote
+
+import jinja2
+
+from theoremcheck.decision import wording
+from theoremcheck.decision.evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE, Verdict, worst
+from theoremcheck.record.comparison import Comparison
+from theoremcheck.record.schema import BUILT_IN, Record
+
+from . import images, outline
+from .plots import plots_of
+
+_SIGNS = {
+    Verdict.PASS: "✓",
+    Verdict.SKIP: "–",
+    Verdict.FRAGILE: "△",
+    Verdict.INCONCLUSIVE: "?",
+    Verdict.FAIL: "✗",
+    Verdict.ERROR: "!",
+}
+
+
+def _anchor(id: str) -> str:
+    return quote(id, safe="")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"anchor": _anchor, "counted": _counted, "thousands": "{:,}".format}
+_TEMPLATES.globals |= {
+    "BUILT_IN": BUILT_IN,
+    "SIGNS": _SIGNS,
+    "figures": wording.figures,
+    "leading_claim": outline.leading_claim,
+    "margin_text": wording.margin_text,
+    "picture": images.picture,
+    "plots_of": plots_of,
+    "typeset": images.typeset,
+}
+
+
+def report_page(record: Record) -> str:
+    chapters = outline.chapters(record)
+    claims = [claim for result in record.results for claim in result.claims]
+    return _TEMPLATES.get_template("report.html").render(
+        record=record,
+        chapters=chapters,
+        entries=[entry for chapter in chapters for entry in chapter.entries],
+        subjects=outline.subjects(record),
+        counts=outline.counts(record),
+        troubles=outline.troubles(record),
+        verdict=worst(result.verdict for result in record.results),
+        draws=sum(claim.draws for claim in claims if claim.parts),
+        fits=sum(result.fits for result in record.results),
+        counterexamples=sum(r.counterexample and not r.verdict.red for r in record.results),
+        false_alarm=sum(claim.parts for claim in claims) * FALSE_FAIL_RATE,
+        false_pass=FALSE_PASS_RATE,
+    )
+
+
+def comparison_page(comparison: Comparison) -> str:
+    return _TEMPLATES.get_template("comparison.html").render(comparison=comparison)

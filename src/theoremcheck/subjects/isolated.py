@@ -1,0 +1,129 @@
+"""A subject in a process of its own, so that a hang or a crash costs one fit.
+
+This guards against accidents. It is no security sandbox: the subject can do all that its user can.
+"""
+
+import contextlib
+import faulthandler
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import fields
+from importlib import metadata
+from typing import Any
+
+from theoremcheck._base import DeclarationError
+
+from .calling import Outcome, describe_exception
+from .problem import Problem
+from .subject import Elsewhere, Subject
+from .targets import Recipe
+
+_IMPORT_SECONDS = 120.0
+# After one hang, a fit gets this many times the slowest so far, so that forty more cost little.
+_PATIENCE, _LEAST_SECONDS = 100, 1.0
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class Isolated(Elsewhere):
+    """Starts the process when it is first needed, and again after it dies."""
+
+    def __init__(self, recipe: Recipe, timeout: float) -> None:
+        self._recipe, self._timeout = recipe, timeout
+        self._process: subprocess.Popen[bytes] | None = None
+        self._slowest = 0.0
+        self.distributions: list[str] = []
+
+    def subject(self) -> Subject:
+        """A subject with the real one's kind and options, whose fits are made by the process."""
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self._process = subprocess.Popen(
+            command, stderr=subprocess.DEVNULL, env=_ONE_THREAD | dict(os.environ), **pipes
+        )
+        reply = self._exchange(self._recipe, max(self._timeout, _IMPORT_SECONDS))
+        if isinstance(reply, Outcome):
+            reply = (
+                f"Importing {self._recipe.place} {reply.message}. Check that it imports cleanly."
+            )
+        if isinstance(reply, str):
+            self.close()
+            raise DeclarationError(reply)
+        kind, options, self.distributions = reply
+        return kind(self, **options)
+
+    def ask(self, problem: Problem) -> Outcome:
+        if self._process is None:
+            self.subject()
+        start = time.perf_counter()
+        outcome = self._exchange(problem.but(), self._timeout)
+        seconds = time.perf_counter() - start
+        if outcome.trouble != "died":
+            self._slowest = max(self._slowest, seconds)
+        elif seconds >= self._timeout:
+            self._timeout = min(self._timeout, max(_PATIENCE * self._slowest, _LEAST_SECONDS))
+        return outcome
+
+    def _exchange(self, request: object, timeout: float) -> Any:
+        process, start = self._process, time.perf_counter()
+        assert process and process.stdin and process.stdout
+        try:
+            pickle.dump((request, timeout), process.stdin)
+            process.stdin.flush()
+            return pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            hung, code = time.perf_counter() - start >= timeout, process.wait()
+            self.close()
+        if hung:
+            return Outcome(trouble="died", message="hung: it gave no answer within the timeout")
+        how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+        return Outcome(trouble="died", message=f"crashed the interpreter: {how}")
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with contextlib.suppress(OSError), process:
+                pass
+
+
+def serve() -> None:
+    """The other end: build the subject, then answer until the pipe closes."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # The subject may print, or read input, without touching our pipes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    subject = None
+    while requests.peek(1):
+        request, timeout = pickle.load(requests)
+        # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
+        faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
+        if subject is None:
+            subject, reply = _built(request)
+        else:
+            reply = subject.ask(request)
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(reply, replies)
+        replies.flush()
+    os._exit(0)  # Threads that the subject left running must not keep the process alive.
+
+
+def _built(recipe: Recipe) -> tuple[Subject | None, Any]:
+    try:
+        subject = recipe.build()
+    except DeclarationError as error:
+        return None, str(error)
+    except Exception as error:
+        return (
+            None,
+            f"Setting up {recipe.attribute} {describe_exception(error)}. Check its options.",
+        )
+    names = [f.name for f in fields(subject) if f.init and f.name not in ("target", "parameters")]
+    package = recipe.place.split(".")[0] if recipe.source is None else ""
+    known = not package or package in ("numpy", "scipy", "sklearn", "statsmodels")
+    distributions = [] if known else metadata.packages_distributions().get(package, [])
+    return subject, (type(subject), {name: getattr(subject, name) for name in names}, distributions)
