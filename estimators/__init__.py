@@ -5,31 +5,49 @@ vectors on one factorisation, and X as (k, n, d) fits a stack of designs.
 """
 
 from ._classical import classical_covariance, gls
+from ._cosine_features import cosine_features
+from ._gradient_descent import gradient_descent
 from ._intercept import augmented, centred
 from ._intervals import confidence_intervals, f_test, prediction_intervals
+from ._james_stein import james_stein
+from ._kaczmarz import kaczmarz
 from ._lad import lad
 from ._leave_one_out import leave_one_out
 from ._min_norm import min_norm
 from ._normal_equations import solve_normal_equations
+from ._polynomial import polynomial_features
 from ._qr import solve_qr
 from ._ridge import ridge
 from ._sandwich import robust_covariance
+from ._scalers import scale_minmax, scale_robust, scale_zscore
+from ._sgd import sgd
 from ._svd import solve_svd
+from ._truncated_svd import truncated_svd
 
 __all__ = [
     "augmented",
     "centred",
     "classical_covariance",
     "confidence_intervals",
+    "cosine_features",
     "f_test",
     "gls",
+    "gradient_descent",
+    "james_stein",
+    "kaczmarz",
     "lad",
     "leave_one_out",
     "min_norm",
+    "polynomial_features",
     "prediction_intervals",
     "ridge",
     "robust_covariance",
+    "scale_minmax",
+    "scale_robust",
+    "scale_zscore",
+    "sgd",
     "solve_normal_equations",
     "solve_qr",
     "solve_svd",
+    "truncated_svd",
 ]

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Factors = TypeVar("Factors")
 
+ROUNDING = 32 * np.finfo(float).eps
+
 
 def as_problem(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """X as (..., n, d) and y as (..., n), in double precision."""
@@ -46,6 +48,18 @@ def require_tall(X: Array) -> None:
     n, d = X.shape[-2:]
     if n < d:
         raise ValueError(f"X has {n} rows and {d} columns, so the fit is not unique. Use min_norm.")
+
+
+def qr(X: Array, remedy: str) -> tuple[Array, Array]:
+    """X = QR, refused if some column is a combination of those before it, but for rounding."""
+    Q, R = np.linalg.qr(X)
+    dependent = np.abs(np.linalg.diagonal(R)) <= ROUNDING * np.linalg.norm(R, axis=-2)
+    if dependent.any():
+        raise ValueError(
+            f"Column {np.nonzero(dependent)[-1][0]} of X depends on those before it, so the fit "
+            f"is not unique. {remedy}"
+        )
+    return Q, R
 
 
 def times(rows: Array, matrix: Array) -> Array:

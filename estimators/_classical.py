@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._batch import Array, as_problem, as_row_weights, times, weighted
-
-ROUNDING = 32 * np.finfo(float).eps
+from ._batch import Array, as_problem, as_row_weights, qr, times, weighted
 
 
 class ClassicalFit(NamedTuple):
@@ -33,13 +31,7 @@ def classical_fit(X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -
     n, d = int(np.count_nonzero(as_row_weights(sample_weight, y.shape[-1]))), X.shape[-1]
     if n <= d:
         raise ValueError(f"{n} rows leave no residual to estimate the noise from: use over {d}.")
-    Q, R = np.linalg.qr(X)
-    dependent = np.abs(np.linalg.diagonal(R)) <= ROUNDING * np.linalg.norm(X, axis=-2)
-    if dependent.any():
-        raise ValueError(
-            f"Column {np.nonzero(dependent)[-1][0]} of X depends on those before it, so the "
-            "weights have no finite variance. Drop that column."
-        )
+    Q, R = qr(X, "Drop that column.")
     effects = times(y, Q)
     return ClassicalFit(Q, np.linalg.inv(R), effects, y - times(effects, Q.mT), n - d)
 

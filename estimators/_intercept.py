@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._batch import Array, as_problem
+from ._batch import Array, as_problem, as_row_weights
 
 
 def centred(
@@ -17,7 +17,7 @@ def centred(
 ) -> tuple[Array, Array]:
     """(w, b) from a squared-loss `fit` on centred data. The intercept escapes penalty and norm."""
     X, y = as_problem(X, y)
-    weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    weights = None if sample_weight is None else as_row_weights(sample_weight, y.shape[-1])
     X_mean, X = _centre(X.mT, weights)
     y_mean, y = _centre(y, weights)
     w = fit(X.mT, y, *args) if weights is None else fit(X.mT, y, *args, sample_weight=weights)

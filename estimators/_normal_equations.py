@@ -1,5 +1,6 @@
 """Least squares by the normal equations."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._batch import Array, once_per_design, require_tall, solve, times, weighted
@@ -19,4 +20,10 @@ def solve_normal_equations(
     """
     X, y = weighted(X, y, sample_weight)
     require_tall(X)
-    return solve(_gram(X), times(y, X))
+    try:
+        return solve(_gram(X), times(y, X))
+    except np.linalg.LinAlgError:
+        raise ValueError(
+            "XᵀX is singular in double precision. Use solve_qr, or min_norm if the columns of X "
+            "are dependent."
+        ) from None

@@ -1,19 +1,15 @@
 """Least squares by Householder QR."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtrsm
 
-from ._batch import Array, once_per_design, require_tall, solve, times, weighted
+from ._batch import Array, once_per_design, qr, require_tall, solve, times, weighted
 
 
 @once_per_design
 def _factorise(X: Array) -> tuple[Array, Array]:
     require_tall(X)
-    Q, R = np.linalg.qr(X)
-    if not np.diagonal(R, axis1=-2, axis2=-1).all():
-        raise ValueError("The columns of X are dependent, so the fit is not unique. Use min_norm.")
-    return Q, R
+    return qr(X, "Use min_norm.")
 
 
 def solve_qr(X: ArrayLike, y: ArrayLike, *, sample_weight: ArrayLike | None = None) -> Array:

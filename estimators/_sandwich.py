@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._batch import Array, times
-from ._classical import ROUNDING, classical_fit
+from ._batch import ROUNDING, Array, times
+from ._classical import classical_fit
 
 
 def robust_covariance(

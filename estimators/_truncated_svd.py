@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._batch import Array, weighted
-from ._min_norm import _LEAST_CUTOFF
-from ._svd import filtered, reciprocal
+from ._svd import above_rounding, filtered, reciprocal
 
 
 def truncated_svd(
@@ -26,8 +25,5 @@ def truncated_svd(
             f"rank is {rank!r}, and X is {n} × {d}. Pass an integer from 0 to {min(n, d)}, "
             "or use solve_svd to cut at a threshold."
         )
-    cutoff = max(n, d, _LEAST_CUTOFF) * np.finfo(float).eps
     leading = np.arange(min(n, d)) < rank
-    return filtered(
-        X, y, lambda sigma: reciprocal(sigma, leading & (sigma > cutoff * sigma[..., :1]))
-    )
+    return filtered(X, y, lambda sigma: reciprocal(sigma, leading & above_rounding(sigma, X)))

@@ -3,7 +3,7 @@ import pytest
 
 from theoremcheck import DeclarationError
 from theoremcheck.estimators import min_norm, ridge
-from theoremcheck.models.random_design import RandomDesign
+from theoremcheck.models import RandomDesign
 
 
 @pytest.mark.parametrize("d", range(7, 14))

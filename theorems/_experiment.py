@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theoremcheck.estimators import ridge
-from theoremcheck.estimators._cosine_features import cosine_features
+from theoremcheck.estimators import cosine_features, ridge
 from theoremcheck.typing import Array, Fit, Rng
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theoremcheck.models.random_design import RandomDesign
+from theoremcheck.models import RandomDesign
 from theoremcheck.typing import Array, Fit
 
 

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, Mean, Ridge, theorem, two_routes
-from theoremcheck.estimators._polynomial import polynomial_features
+from theoremcheck.estimators import polynomial_features
 from theoremcheck.models import (
     Assumption,
     LinearModel,

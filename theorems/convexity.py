@@ -4,8 +4,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from theoremcheck import Claims, Exact, LeastSquares, theorem
-from theoremcheck.estimators import min_norm
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent, min_norm
 from theoremcheck.models import Assumption, LinearModel, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 

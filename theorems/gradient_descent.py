@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from theoremcheck import Caveat, Claims, Exact, theorem
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent
 from theoremcheck.models import Assumption, LinearModel, any_model, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck import Claims, Exact, theorem, two_routes
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent
 from theoremcheck.models import (
     Assumption,
     LinearModel,

@@ -10,8 +10,7 @@ from numpy.linalg import inv, solve
 from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, LeaveOneOut, Mean, Ridge, theorem, two_routes
-from theoremcheck.estimators import ridge
-from theoremcheck.estimators._james_stein import james_stein
+from theoremcheck.estimators import james_stein, ridge
 from theoremcheck.models import (
     Assumption,
     LinearModel,

@@ -11,8 +11,7 @@ import numpy as np
 from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, Mean, MinNorm, Proportion, Quantile, Ridge, theorem
-from theoremcheck.models import Assumption, NoiseLaw, gaussian, two_point, uniform
-from theoremcheck.models.random_design import RandomDesign
+from theoremcheck.models import Assumption, NoiseLaw, RandomDesign, gaussian, two_point, uniform
 from theoremcheck.typing import Array, Fit, Rng
 
 from ._figures.random_designs import risk_against_aspect

@@ -6,9 +6,13 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, Ridge, theorem
-from theoremcheck.estimators import min_norm
-from theoremcheck.estimators._gradient_descent import gradient_descent
-from theoremcheck.estimators._scalers import scale_minmax, scale_robust, scale_zscore
+from theoremcheck.estimators import (
+    gradient_descent,
+    min_norm,
+    scale_minmax,
+    scale_robust,
+    scale_zscore,
+)
 from theoremcheck.models import Assumption, LinearModel, any_model
 from theoremcheck.typing import Array, Fit, Rng
 

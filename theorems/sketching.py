@@ -3,7 +3,7 @@
 import numpy as np
 
 from theoremcheck import Claims, Mean, theorem
-from theoremcheck.estimators._kaczmarz import kaczmarz
+from theoremcheck.estimators import kaczmarz
 from theoremcheck.models import Assumption, LinearModel
 from theoremcheck.typing import Array, Fit, Rng
 

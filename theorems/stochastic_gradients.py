@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from theoremcheck import Caveat, Claims, Exact, Mean, theorem
-from theoremcheck.estimators._sgd import sgd
+from theoremcheck.estimators import sgd
 from theoremcheck.models import Assumption
 from theoremcheck.typing import Array, Fit, Rng
 

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.linalg import matrix_rank, norm
 
 from theoremcheck import Caveat, Claims, Exact, theorem, two_routes
-from theoremcheck.estimators import solve_svd
-from theoremcheck.estimators._truncated_svd import truncated_svd
+from theoremcheck.estimators import solve_svd, truncated_svd
 from theoremcheck.models import Assumption, LinearModel, any_model, design, linear_mean, white_noise
 from theoremcheck.typing import Array, Fit
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import rbf_kernel
 
-from theoremcheck.estimators._cosine_features import cosine_features
+from theoremcheck.estimators import cosine_features
 
 X = np.random.default_rng(0).uniform(-1, 1, (6, 3))
 

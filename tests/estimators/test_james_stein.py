@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from theoremcheck.estimators._james_stein import james_stein
+from theoremcheck.estimators import james_stein
 
 
 def test_a_worked_example():

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.linalg import lstsq
 
-from theoremcheck.estimators._kaczmarz import kaczmarz
+from theoremcheck.estimators import kaczmarz
 
 
 @pytest.fixture

@@ -4,8 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.special import eval_legendre
 from sklearn.preprocessing import PolynomialFeatures
 
-from theoremcheck.estimators import solve_qr
-from theoremcheck.estimators._polynomial import polynomial_features
+from theoremcheck.estimators import polynomial_features, solve_qr
 
 x = np.linspace(-1, 1, 20)
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
-from theoremcheck.estimators._scalers import scale_minmax, scale_robust, scale_zscore
+from theoremcheck.estimators import scale_minmax, scale_robust, scale_zscore
 
 THEIRS = {scale_zscore: StandardScaler, scale_minmax: MinMaxScaler, scale_robust: RobustScaler}
 

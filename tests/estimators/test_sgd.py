@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import SGDRegressor
 
-from theoremcheck.estimators._gradient_descent import gradient_descent
-from theoremcheck.estimators._sgd import sgd
+from theoremcheck.estimators import gradient_descent, sgd
 from theoremcheck.models import design
 
 X, y = design(7, 3, [4.0, 2.5, 1.5]), np.cos(np.arange(7))

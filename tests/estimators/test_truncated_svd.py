@@ -5,8 +5,7 @@ from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 
-from theoremcheck.estimators import centred, min_norm
-from theoremcheck.estimators._truncated_svd import truncated_svd
+from theoremcheck.estimators import centred, min_norm, truncated_svd
 from theoremcheck.models import design
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent
 
 from . import WrongEstimator
 

@@ -1,4 +1,4 @@
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent
 
 from . import WrongFormula
 from ._common import hidden_ridge

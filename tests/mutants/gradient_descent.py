@@ -1,4 +1,4 @@
-from theoremcheck.estimators._gradient_descent import gradient_descent
+from theoremcheck.estimators import gradient_descent
 
 from . import WrongEstimator, WrongFormula
 from ._descent import gradient_doubled, one_step_short, per_coordinate

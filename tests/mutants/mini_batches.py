@@ -1,4 +1,4 @@
-from theoremcheck.estimators._sgd import sgd
+from theoremcheck.estimators import sgd
 
 from . import WrongEstimator
 from ._descent import altered

@@ -1,5 +1,4 @@
-from theoremcheck.estimators import leave_one_out, ridge
-from theoremcheck.estimators._james_stein import james_stein
+from theoremcheck.estimators import james_stein, leave_one_out, ridge
 
 from . import WrongEstimator, WrongFormula
 from ._common import forgets_n

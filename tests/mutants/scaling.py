@@ -1,7 +1,6 @@
 import numpy as np
 
-from theoremcheck.estimators import min_norm
-from theoremcheck.estimators._scalers import scale_zscore
+from theoremcheck.estimators import min_norm, scale_zscore
 
 from . import WrongEstimator, WrongFormula
 from ._common import forgets_n, hidden_ridge

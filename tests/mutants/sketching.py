@@ -1,6 +1,6 @@
 import numpy as np
 
-from theoremcheck.estimators._kaczmarz import kaczmarz
+from theoremcheck.estimators import kaczmarz
 
 from . import WrongEstimator
 

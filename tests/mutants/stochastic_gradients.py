@@ -1,6 +1,6 @@
 import numpy as np
 
-from theoremcheck.estimators._sgd import sgd
+from theoremcheck.estimators import sgd
 
 from . import WrongEstimator, WrongFormula
 from ._descent import altered

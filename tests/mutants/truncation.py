@@ -1,7 +1,6 @@
 import numpy as np
 
-from theoremcheck.estimators import min_norm, solve_svd
-from theoremcheck.estimators._truncated_svd import truncated_svd
+from theoremcheck.estimators import min_norm, solve_svd, truncated_svd
 
 from . import WrongEstimator
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from theoremcheck import Plot, Series
 from theoremcheck.estimators import ridge
-from theoremcheck.models.random_design import RandomDesign
+from theoremcheck.models import RandomDesign
 from theoremcheck.typing import Fit, Rng
 
 from .._isotropic import risk_given_design

@@ -55,8 +55,8 @@ class OwnDesign:
         names = list(numbers.columns)
         if names.count(target) != 1 or len(names) < 2:
             raise DeclarationError(
-                f"The target {target!r} must be exactly one of the columns of numbers, with at least "
-                f"one other beside it. They are {names}."
+                f"The target {target!r} must be exactly one of the columns of numbers, with at "
+                f"least one other beside it. They are {names}."
             )
         require_size(len(numbers), len(names) - 1)
         values = numbers.to_numpy(dtype=float, na_value=np.nan)
@@ -128,6 +128,7 @@ def _fitted_model(X: Array, y: Array) -> tuple[LinearModel, str]:
         tau, noise = 0.5, "Gaussian with standard deviation 0.5, since the fit leaves no residual"
     sample = f"{len(rows)} evenly spaced rows" if len(rows) == _SIMULATED_ROWS else "all rows"
     return LinearModel(X, weights, tau=tau), (
-        f"The data are fitted once as given. The theorems are simulated on {sample}, with X and the "
-        f"target standardised: the true weights are the least-squares fit, and the noise is {noise}."
+        f"The data are fitted once as given. The theorems are simulated on {sample}, with X and "
+        "the target standardised: the true weights are the least-squares fit, and the noise is "
+        f"{noise}."
     )

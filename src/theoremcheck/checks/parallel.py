@@ -1,5 +1,6 @@
 """The same work in this process, on several cores or on a cluster."""
 
+import pickle
 import signal
 import sys
 from collections.abc import Callable, Generator, Sequence
@@ -8,7 +9,8 @@ from typing import Any, TypeVar
 
 from theoremcheck._base import DeclarationError
 
-Task, Done = TypeVar("Task"), TypeVar("Done")
+Task = TypeVar("Task")
+Done = TypeVar("Done")
 
 _CONNECT_SECONDS = 10
 
@@ -48,8 +50,6 @@ def _deaf_to_interrupts(work: Callable[[Task], Done], task: Task) -> Done:
 
 
 def _unpickle_and_run(pickled: bytes, task: Any) -> Any:
-    import pickle
-
     return pickle.loads(pickled)(task)
 
 

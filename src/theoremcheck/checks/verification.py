@@ -63,5 +63,5 @@ def _examine_theorem(
     )
     if of_subject["verdict"] == Verdict.PASS:
         claims = of_formula["claims"] + of_subject["claims"]
-        return of_formula | {"claims": claims, "fits": of_subject["fits"]}
+        return of_subject | of_formula | {"claims": claims}
     return of_subject

@@ -57,7 +57,7 @@ def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
         f"The header is on line {header_line}; what is above it was skipped.": start > 0,
         "Commas in numbers were read as decimal marks.": mark == ",",
         "A column with no name was skipped.": any(
-            any(c for n, c in zip(header, row) if not n) for _, row in body
+            cell for _, row in body for name, cell in zip(header, row, strict=False) if not name
         ),
     }
     return table, target.strip(), [choice for choice, made in choices.items() if made]
@@ -79,7 +79,7 @@ def _text(path: Path) -> str:
 
 
 def _rows(text: str, target: str) -> tuple[str, list[tuple[int, list[str]]], int]:
-    """The delimiter, the rows that are not blank, and the header: the first row that names the target."""
+    """The delimiter, the rows that are not blank, and the first of them to name the target."""
     seen: list[list[str]] = []
     for delimiter in _DELIMITERS:
         reader = csv.reader(
@@ -95,7 +95,8 @@ def _rows(text: str, target: str) -> tuple[str, list[tuple[int, list[str]]], int
     widest = max(seen, key=lambda row: sum(map(bool, row)), default=[])
     raise DeclarationError(
         f"No header names the target {target!r} beside another column. The likeliest header is "
-        f"{[name[:40] for name in widest[:20]]}. Check the spelling, and separate columns by commas, semicolons or tabs."
+        f"{[name[:40] for name in widest[:20]]}. Check the spelling, and separate columns by "
+        "commas, semicolons or tabs."
     )
 
 

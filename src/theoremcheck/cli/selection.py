@@ -10,7 +10,7 @@ _OPERATOR = re.compile(r"([()]|(?<![^\s(])(?:and|or|not)(?![^\s(]))")
 
 def select(names: Collection[str], expression: str | None) -> list[str]:
     """A whole name selects itself, whatever words it holds. Other terms match as substrings."""
-    if expression in names:
+    if expression and expression in names:
         return [expression]
     chosen = [name for name in names if not expression or _matches(name, expression)]
     if not chosen:

@@ -14,7 +14,8 @@ from theoremcheck.subjects.tally import Miss
 
 from .exact import has_exact_answer
 from .inputs import Maker
-from .suspects import Sample, Suspect, suspects
+from .spectral import Sample, Suspect
+from .suspects import suspects
 
 _FAR_SHAPES = [(14, 3), (37, 6), (23, 9), (61, 4), (6, 11)]
 _NEAR_SAMPLES, _MOST_NEAR_SAMPLES, _WITNESSES = 4, 16, 2

@@ -140,9 +140,10 @@ def _inputs_left_alone(subject: Subject, rng: Rng) -> Findings:
             small = shrink(
                 problem, subject.is_everyday, lambda each: bool(subject.ask(each).modified)
             )
+            where = setting(subject, problem)
             return {
                 "verdict": Verdict.FAIL,
-                "summary": f"{subject.name} changed the caller's {outcome.modified} {setting(subject, problem)}",
+                "summary": f"{subject.name} changed the caller's {outcome.modified} {where}",
                 "cause": "It works in place on its input, where it should take a copy.",
                 "example": as_code(subject, small, subject.ask(small), {}),
             }
@@ -155,10 +156,11 @@ def _inputs_left_alone(subject: Subject, rng: Rng) -> Findings:
 def _stress(subject: Subject, axis: axes.Axis, rng: Rng) -> Findings:
     mildest = Tally(subject)
     problem = axis.problem(subject, axis.levels[0], 0)
-    if axis.layout != "float32" and not mildest.compare(problem, exact_answer(subject, problem)):
-        # An error in the second digit is the business of the everyday checks.
-        if mildest.miss and mildest.miss.error > 1e-3:
-            return {"verdict": Verdict.SKIP, "summary": "it is wrong before any stress is applied"}
+    if axis.layout != "float32":
+        mildest.compare(problem, exact_answer(subject, problem))
+    # An error in the second digit is the business of the everyday checks.
+    if mildest.miss and mildest.miss.error > 1e-3:
+        return {"verdict": Verdict.SKIP, "summary": "it is wrong before any stress is applied"}
 
     found, readings = envelope.explore(subject, axis)
     findings = {

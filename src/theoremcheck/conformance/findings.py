@@ -67,18 +67,19 @@ def of_tally(tally: Tally, rng: Rng) -> Findings:
     subject, miss, label = tally.subject, confirmed(tally), "largest error of a fit"
     if not tally.fits:
         return NOT_COVERED
+    counts = {"fits": tally.fits, "batched_fits": tally.batched_fits}
     if miss is None:
         summary = (
             f"{tally.fits:,} fits agree with the right answer, to within {tally.tolerance:.1g}"
         )
         claim = agreement(label, Verdict.PASS, tally.error, tally.tolerance, tally.fits)
-        return {"verdict": Verdict.PASS, "summary": summary, "claims": [claim], "fits": tally.fits}
+        return {"verdict": Verdict.PASS, "summary": summary, "claims": [claim], **counts}
 
     findings = of_miss(subject, miss, rng)
     if not miss.outcome.trouble:
         tolerance = subject.tolerance(miss.problem)
         findings["claims"] = [agreement(label, Verdict.FAIL, miss.error, tolerance, tally.fits)]
-    return findings | {"fits": tally.fits}
+    return findings | counts
 
 
 def of_miss(subject: Subject, miss: Miss, rng: Rng) -> Findings:
@@ -90,12 +91,11 @@ def of_miss(subject: Subject, miss: Miss, rng: Rng) -> Findings:
     kind = subject.title + (f' with loss="{subject.loss}"' if isinstance(subject, Ridge) else "")
     off = "its objective is too high" if isinstance(subject, LAD) else "off"
     promised = subject.promised_rtol(problem) > subject.rounding(problem)
-    excuse = (
-        f"{'it promises' if promised else 'rounding explains'} {subject.tolerance(problem):.1g}"
-    )
+    excuse = "it promises" if promised else "rounding explains"
+    size = f"{off} by {percent(miss.error)} {where}; {excuse} {subject.tolerance(problem):.1g}"
     return {
         "verdict": Verdict.FAIL,
-        "summary": f"{subject.name} is not {kind}: {off} by {percent(miss.error)} {where}; {excuse}",
+        "summary": f"{subject.name} is not {kind}: {size}",
         "cause": diagnose(subject, miss, rng),
         "example": _smallest(subject, miss),
     }

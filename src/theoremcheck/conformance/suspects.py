@@ -1,6 +1,7 @@
 """The usual faults, each as a prediction of what a subject with that fault would return."""
 
 from collections.abc import Callable, Iterator
+from operator import methodcaller
 
 import numpy as np
 
@@ -144,7 +145,7 @@ def _output_faults(subject: Subject, probe: Sample) -> Iterator[Suspect]:
             f"multiplies the right weights by {factor:.7g}", with_weights(lambda w: factor * w)
         )
     for places in range(1, 11) if _weights_differ(subject, probe) else ():
-        rounded = with_weights(lambda w, places=places: np.round(w, places))  # type: ignore[misc]
+        rounded = with_weights(methodcaller("round", places))
         yield Suspect(f"rounds the weights to {places} decimal places", rounded)
 
     def single_precision(sample: Sample) -> Answer:

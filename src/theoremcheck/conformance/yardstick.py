@@ -28,7 +28,7 @@ def yardstick(subject: Subject, problem: Problem) -> Answer:
     w = np.linalg.lstsq(X, y)[0]
     if not isinstance(subject, Inference):
         return {"w": w}
-    inverse, freedom = np.linalg.pinv(X, rtol=None), problem.n - problem.d
+    inverse, freedom = np.linalg.lstsq(X, np.eye(problem.n))[0], problem.n - problem.d
     return {"w": w, "cov": inverse @ inverse.T * np.sum((y - X @ w) ** 2) / freedom}
 
 

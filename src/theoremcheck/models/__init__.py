@@ -12,12 +12,14 @@ from .assumptions import (
 from .designs import design, longley, stack_loss
 from .linear import LinearModel
 from .noise import NoiseLaw, gaussian, laplace, skewed, student, two_point, uniform
+from .random_design import RandomDesign
 from .strategies import any_model
 
 __all__ = [
     "Assumption",
     "LinearModel",
     "NoiseLaw",
+    "RandomDesign",
     "any_model",
     "design",
     "full_column_rank",

@@ -113,7 +113,8 @@ def _moved_statistics(old: Result, new: Result) -> Iterator[str]:
             for was, now in pairs:
                 if _moved(claim, was, now):
                     name = claim.label or f"the {claim.kind}"
-                    yield f"{name} moved from {figures(was)[0]} to {figures(now)[0]}, past its margin"
+                    start, end = figures(was)[0], figures(now)[0]
+                    yield f"{name} moved from {start} to {end}, past its margin"
 
 
 def _moved(claim: Evidence, was: Point, now: Point) -> bool:

@@ -62,8 +62,9 @@ class Envelope:
 class Result:
     """The verdict on one theorem, in one scenario, for one subject.
 
-    `fits` counts the subject's fits that were compared with a right answer. `fixed_inputs` says
-    that the claims are about the same quantities under any seed.
+    `fits` counts the subject's single fits that were compared with a right answer, and
+    `batched_fits` the responses that it fitted many at a time. `fixed_inputs` says that the claims
+    are about the same quantities under any seed.
     """
 
     theorem: str
@@ -78,6 +79,7 @@ class Result:
     replay: str = ""
     seed: int = 0
     fits: int = 0
+    batched_fits: int = 0
     fixed_inputs: bool = False
     claims: list[Evidence] = field(default_factory=list)
     envelope: Envelope | None = None

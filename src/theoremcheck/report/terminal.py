@@ -64,9 +64,11 @@ def show_verification(record: Record) -> None:
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
     fits = sum(result.fits for result in record.results)
-    lines = [f"{', '.join(outline.subjects(record))}: {totals}; {fits:,} fits compared."]
+    batched = sum(result.batched_fits for result in record.results)
+    compared = f"{fits:,} fits compared" + (f", and {batched:,} more in batches" if batched else "")
+    lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
     if fits > 100 and not any(result.verdict.red for result in record.results):
-        lines.append(f"A fault on 1 in {fits // 7:,} of such fits would almost surely have shown.")
+        lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")
     _show("", lines if record.complete else [*lines, "The run was stopped early."])
 
 

@@ -144,6 +144,11 @@ class RobustCovariance(_Uncertainty):
     def shapes(self, problem: Problem) -> Shapes:
         return {"cov": (problem.d, problem.d)}
 
+    def covers(self, problem: Problem) -> bool:
+        # At a leverage of one the residual is zero, and HC2 and HC3 divide it by zero.
+        basis = np.linalg.qr(problem.plain[0]).Q
+        return super().covers(problem) and bool(np.vecdot(basis, basis).max() < 0.999)
+
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         return _covariance_error(problem, got["cov"], right["cov"])
 

@@ -68,8 +68,8 @@ class Isolated(Elsewhere):
         return outcome
 
     def _exchange(self, request: object, timeout: float) -> Any:
-        process, start = self._process, time.perf_counter()
-        assert process and process.stdin and process.stdout
+        process: Any = self._process
+        start = time.perf_counter()
         try:
             pickle.dump((request, timeout), process.stdin)
             process.stdin.flush()

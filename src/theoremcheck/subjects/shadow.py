@@ -15,7 +15,7 @@ from .problem import Problem
 from .subject import Subject
 from .tally import Tally
 
-_BATCHED_FITS = 2**16
+_BATCHED_FITS = 2**13
 _MOST_REFUSALS = 64
 
 

@@ -24,7 +24,7 @@ class Tally:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.fits = 0
+        self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
         self.error, self.tolerance = 0.0, 0.0
 
@@ -45,7 +45,7 @@ class Tally:
         outcome = self.subject.ask(problem)
         if outcome.trouble or not self._within(problem, self._error(problem, outcome, right)):
             return False
-        self.fits += len(problem.y)
+        self.batched_fits += len(problem.y)
         return True
 
     def _error(self, problem: Problem, outcome: Outcome, right: Answer) -> float:

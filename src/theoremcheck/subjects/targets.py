@@ -113,7 +113,7 @@ class Recipe:
 
     def _run(self, source: bytes) -> types.ModuleType:
         path = Path(self.place)
-        packages = []
+        packages: list[str] = []
         root = path.parent
         while (root / "__init__.py").is_file():
             packages.insert(0, root.name)
