@@ -14,6 +14,7 @@ from theoremcheck.subjects.targets import Recipe
 
 from .check import Check, Settings
 from .own_design import OwnDesign
+from .theorems import catalogue
 from .verification import checks_for
 
 
@@ -52,7 +53,7 @@ class Job:
         """Set up on first use in each process."""
         if self.token not in _BENCHES:
             process = Isolated(self.recipe, self.timeout)
-            subject = process.subject()
+            subject = process.subject(meanwhile=catalogue)
             checks = {check.name: check for check in checks_for(subject, self.design)}
             _BENCHES[self.token] = Bench(process, subject, checks)
         return _BENCHES[self.token]

@@ -77,7 +77,10 @@ def _near(make: Maker, problem: Problem) -> Iterator[Sample]:
 def _far(make: Maker, problem: Problem) -> Iterator[Sample]:
     """Other shapes and penalties, which tell a constant factor from a law in n or d."""
     build = partial(make.problem, weighted=problem.sample_weight is not None, layout=problem.layout)
-    fresh = make.everyday(build, _FAR_SHAPES if has_exact_answer(make.subject) else [])
+    # A fault in one branch needs neighbours that stay in the branch while n or d changes.
+    n, d = problem.n, problem.d
+    shapes = [*_FAR_SHAPES, (n + 3, d), (n, d + 1), (n + 2, d + 2)]
+    fresh = make.everyday(build, shapes if has_exact_answer(make.subject) else [])
     return filter(None, (_sample(make.subject, each) for each in fresh))
 
 

@@ -4,15 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
+import numpy as np
+
 from theoremcheck.record.schema import Envelope, Level
 from theoremcheck.subjects.calling import Outcome
 from theoremcheck.subjects.problem import Answer, Problem
+from theoremcheck.subjects.regression import LAD
 from theoremcheck.subjects.subject import Subject
 
 from .axes import VARIANTS, Axis
 from .exact import exact_answer
+from .example import as_code, shrink
 from .yardstick import digits, yardstick, yardstick_name
 
+_MOST_ROWS_TO_SHRINK = 300
 _SPOKE = {"warned": "warns", "raised": "raises", "died": "hangs or crashes"}
 
 
@@ -49,6 +54,31 @@ def explore(subject: Subject, axis: Axis) -> tuple[Envelope, list[Reading]]:
         if any(reading.outcome.trouble == "died" for reading in tried):
             break
     return envelope, readings
+
+
+def smallest_case(subject: Subject, envelope: Envelope, broken: Reading) -> str:
+    """A smaller problem on which the subject is as fragile, and that still has one right answer."""
+    spare_rank = broken.problem.d - _rank(broken.problem)
+
+    def eligible(problem: Problem) -> bool:
+        same = problem.layout == broken.problem.layout and problem.d - _rank(problem) <= spare_rank
+        return same and problem.n > problem.d + 1 + problem.intercept
+
+    def still_fragile(problem: Problem) -> bool:
+        return envelope.is_fragile(read(subject, problem, 0).level)
+
+    if broken.problem.n <= _MOST_ROWS_TO_SHRINK:
+        # Round numbers would give absolute deviations several minimisers.
+        rounding = not isinstance(subject, LAD)
+        smaller = shrink(broken.problem, eligible, still_fragile, rounding=rounding)
+        broken = read(subject, smaller, 0)
+    return as_code(subject, broken.problem, broken.outcome, broken.right)
+
+
+def _rank(problem: Problem) -> int:
+    """The rank whatever the units of the columns."""
+    sizes = np.linalg.norm(problem.plain[0], axis=0)
+    return int(np.linalg.matrix_rank(problem.plain[0] / np.where(sizes, sizes, 1)))
 
 
 def in_words(envelope: Envelope, suffix: str) -> str:

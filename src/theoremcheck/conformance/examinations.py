@@ -27,7 +27,8 @@ EVERYDAY, INVARIANTS, STRESS = (
     (-2, "Invariants"),
     (-1, "The operating envelope"),
 )
-_EXACT_FITS = 12
+_EXACT_FITS = 4
+_WRONG_UNSTRESSED = 1e-3
 _STRESS_RULE = (
     "Digits are counted against an exact answer, each coefficient weighted by the size of its "
     "column. The subject is fragile where it keeps under 2 digits, without warning or raising, "
@@ -154,36 +155,20 @@ def _inputs_left_alone(subject: Subject, rng: Rng) -> Findings:
 
 
 def _stress(subject: Subject, axis: axes.Axis, rng: Rng) -> Findings:
-    mildest = Tally(subject)
-    problem = axis.problem(subject, axis.levels[0], 0)
+    mildest, problem = Tally(subject), axis.problem(subject, axis.levels[0], 0)
     if axis.layout != "float32":
         mildest.compare(problem, exact_answer(subject, problem))
-    # An error in the second digit is the business of the everyday checks.
-    if mildest.miss and mildest.miss.error > 1e-3:
+    # Such an error is the business of the everyday checks.
+    if mildest.miss and mildest.miss.error > _WRONG_UNSTRESSED:
         return {"verdict": Verdict.SKIP, "summary": "it is wrong before any stress is applied"}
 
     found, readings = envelope.explore(subject, axis)
-    findings = {
-        "verdict": Verdict.PASS,
+    broken = next((each for each in readings if found.is_fragile(each.level)), None)
+    return {
+        "verdict": Verdict.FRAGILE if broken else Verdict.PASS,
         "summary": envelope.in_words(found, axis.suffix),
+        "example": envelope.smallest_case(subject, found, broken) if broken else "",
         "envelope": found,
         "fits": axes.VARIANTS * len(readings),
         "fixed_inputs": True,
     }
-    if broken := next((each for each in readings if found.is_fragile(each.level)), None):
-
-        def still_fragile(smaller: Problem) -> bool:
-            return found.is_fragile(envelope.read(subject, smaller, 0).level)
-
-        def overdetermined(smaller: Problem) -> bool:
-            return smaller.n > smaller.d + 1 + smaller.intercept and bool(
-                np.ptp(smaller.plain[0], axis=0)[-1]
-            )
-
-        if broken.problem.n <= 300:
-            broken = envelope.read(
-                subject, shrink(broken.problem, overdetermined, still_fragile), 0
-            )
-        example = as_code(subject, broken.problem, broken.outcome, broken.right)
-        findings |= {"verdict": Verdict.FRAGILE, "example": example}
-    return findings

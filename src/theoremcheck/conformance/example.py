@@ -21,17 +21,16 @@ _SPELLINGS = {
 
 
 def shrink(
-    problem: Problem, eligible: Callable[[Problem], bool], fails: Callable[[Problem], bool]
+    problem: Problem,
+    eligible: Callable[[Problem], bool],
+    fails: Callable[[Problem], bool],
+    *,
+    rounding: bool = True,
 ) -> Problem:
     """Take each simplification under which the problem still fails, until the tries run out."""
     tries = _MOST_TRIES
-    for simplifications in (
-        _fewer_options,
-        _fewer_columns,
-        _fewer_rows,
-        _fewer_columns,
-        _fewer_digits,
-    ):
+    stages = [_fewer_options, _fewer_columns, _fewer_rows, _fewer_columns]
+    for simplifications in stages + [_fewer_digits] * rounding:
         simpler: Problem | None = problem
         while simpler:
             problem, simpler = simpler, None

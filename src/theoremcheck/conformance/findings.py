@@ -19,7 +19,10 @@ from .example import as_code, shrink
 
 Findings = dict[str, Any]
 
-NOT_COVERED = {"verdict": Verdict.SKIP, "summary": "no everyday input here is one that it promises"}
+NOT_COVERED = {
+    "verdict": Verdict.SKIP,
+    "summary": "these inputs are not everyday ones, or not ones that it promises to solve",
+}
 
 
 def right_answer(subject: Subject, problem: Problem) -> Answer:

@@ -13,6 +13,8 @@ from theoremcheck.subjects.subject import Subject
 
 Law = Callable[[Problem], float]
 
+_BLOWN_UP = 1e8
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -144,10 +146,16 @@ def spectrum_faults(wrong: list[Sample]) -> Iterator[Suspect]:
         w, V = sample.got["w"], sample.directions
         return _complete(sample.problem, sample.right["w"] + w - V @ w @ V)
 
+    def blown_up(sample: Sample) -> Answer:
+        null_part = leak(sample)["w"] - sample.right["w"]
+        huge = np.linalg.norm(null_part) > _BLOWN_UP * np.linalg.norm(sample.right["w"])
+        return sample.got if huge else sample.right
+
     def truncated(sample: Sample) -> Answer:
         place = np.arange(sample.problem.rank)
         return sample.nearest([sample.filtered(place <= last) for last in place])
 
+    yield Suspect("divides by a singular value or pivot that is zero but for rounding", blown_up)
     yield Suspect("leaks into the null space: it fits the data, but with longer weights", leak)
     yield Suspect("truncates: it drops the weakest singular directions of X", truncated)
     yield Suspect("stops conjugate gradients early, before they converge", _conjugate_gradients)

@@ -124,8 +124,9 @@ def _data_faults(subject: Subject) -> Iterator[Suspect]:
     def standardised(size: Callable[[Array], Array]) -> Callable[[Sample], Answer]:
         def predict(sample: Sample) -> Answer:
             scales = size(sample.problem.X)
-            answer = solve(sample.problem.but(X=sample.problem.X / np.where(scales, scales, 1)))
-            return answer | {"w": answer["w"] / np.where(scales, scales, 1)}
+            scales = np.where(scales, scales, 1)
+            answer = subject.reference(sample.problem.but(X=sample.problem.X / scales))
+            return answer | {"w": answer["w"] / scales}
 
         return predict
 

@@ -16,7 +16,7 @@ from .tails import Tail
 # derived from a nominal level.
 Z_PASS, Z_FAIL = 4.5, 7.0
 # A true claim takes about 40 (sd/margin)² draws. This much outlasts an outlier of squared t(5).
-_BUDGET_FACTOR = 512
+BUDGET_FACTOR = 512
 _LARGEST_MATRIX = 40
 
 
@@ -58,7 +58,7 @@ class _MomentRule(Rule):
     def budget(self, look: Look, draws: int) -> float:
         spread = (look.narrow[1] - look.estimate) * np.sqrt(draws) / Z_PASS
         gap = look.scale if look.relation in "<>" else look.margin
-        return max(self.first_fail, _BUDGET_FACTOR * float(np.max(spread / gap)) ** 2)
+        return max(self.first_fail, BUDGET_FACTOR * float(np.max(spread / gap)) ** 2)
 
 
 class MeanRule(_MomentRule):

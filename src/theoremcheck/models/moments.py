@@ -52,7 +52,8 @@ def affine_moments(
     gap = np.abs(function(mean + elsewhere) - centre - np.tensordot(elsewhere, slopes, 1)).max()
     size = np.abs(centre).max() + step * np.abs(slopes).sum(axis=0).max()
     # A function that is zero but for rounding, such as an interpolant's residual, is linear too.
-    if gap > max(EPSILON**0.25 * size, EPSILON**0.5 * min(step, 1.0)):
+    # Its rounding is in the units of the labels, or else in those of the weights.
+    if gap > max(EPSILON**0.25 * size, EPSILON**0.5 * max(step, 1.0)):
         raise NotLinear(
             f"the estimator is not linear in y: its fits to the unit vectors miss another fit by "
             f"{gap:.3g}, on a scale of {size:.3g}"

@@ -19,7 +19,8 @@ _DIRECT_SOLVERS = ("auto", "cholesky", "svd")
 
 def _sklearn_ridge(target: Any, settings: Mapping[str, Any]) -> Adapter:
     solver = {**parameters_of(target), **settings}["solver"]
-    # The iterative solvers stop at tol=1e-4, which bounds a residual and not the error.
+    # The iterative solvers stop at a residual of tol=1e-4, which an everyday κ magnifies up to 100
+    # times.
     accuracy = {"sparse_rtol": 1e-2} if solver in _DIRECT_SOLVERS else {"rtol": 1e-2}
     sparse = solver in ("auto", "lsqr", "sparse_cg")
     batching = {"many_responses": solver in _DIRECT_SOLVERS}

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import fields
 from importlib import metadata
 from typing import Any
@@ -37,14 +38,14 @@ class Isolated(Elsewhere):
         self._slowest = 0.0
         self.distributions: list[str] = []
 
-    def subject(self) -> Subject:
+    def subject(self, meanwhile: Callable[[], object] = object) -> Subject:
         """A subject with the real one's kind and options, whose fits are made by the process."""
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen(
             command, stderr=subprocess.DEVNULL, env=_ONE_THREAD | dict(os.environ), **pipes
         )
-        reply = self._exchange(self._recipe, max(self._timeout, _IMPORT_SECONDS))
+        reply = self._exchange(self._recipe, max(self._timeout, _IMPORT_SECONDS), meanwhile)
         if isinstance(reply, Outcome):
             reply = (
                 f"Importing {self._recipe.place} {reply.message}. Check that it imports cleanly."
@@ -67,12 +68,15 @@ class Isolated(Elsewhere):
             self._timeout = min(self._timeout, max(_PATIENCE * self._slowest, _LEAST_SECONDS))
         return outcome
 
-    def _exchange(self, request: object, timeout: float) -> Any:
+    def _exchange(
+        self, request: object, timeout: float, meanwhile: Callable[[], object] = object
+    ) -> Any:
         process: Any = self._process
         start = time.perf_counter()
         try:
             pickle.dump((request, timeout), process.stdin)
             process.stdin.flush()
+            meanwhile()
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             hung, code = time.perf_counter() - start >= timeout, process.wait()

@@ -63,4 +63,4 @@ def _first_fits(X: Array, y: Array, count: int) -> Iterator[tuple[Array, Array]]
     X, y = np.broadcast_to(X, batch + X.shape[-2:]), np.broadcast_to(y, batch + y.shape[-1:])
     for position in range(min(count, int(np.prod(batch)))):
         index = np.unravel_index(position, batch)
-        yield X[index], y[index]
+        yield X[index].copy(), y[index].copy()  # The theorem may go on to change its own.
