@@ -135,6 +135,17 @@ def test_a_wide_design_points_to_min_norm(solver):
         solver(np.eye(2, 3), np.ones(2))
 
 
+@pytest.mark.parametrize("solver", [solve_qr, solve_normal_equations])
+def test_equal_columns_point_to_min_norm(solver):
+    with pytest.raises(ValueError, match="min_norm"):
+        solver([[1, 1]] * 3, [1, 2, 4])
+
+
+def test_a_negative_threshold_is_refused(data):
+    with pytest.raises(ValueError, match="threshold is -1"):
+        solve_svd(*data, threshold=-1)
+
+
 def test_a_zero_column_points_to_min_norm():
-    with pytest.raises(ValueError, match=r"dependent.*Use min_norm"):
+    with pytest.raises(ValueError, match=r"depends on.*Use min_norm"):
         solve_qr([[1, 0], [2, 0], [3, 0]], np.ones(3))

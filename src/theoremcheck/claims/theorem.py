@@ -48,6 +48,9 @@ class Theorem:
     caveats: tuple[Caveat, ...]
     figure: Figure | None
 
+    def __repr__(self) -> str:
+        return f"<theorem {self.id}: {', '.join(scenario.name for scenario in self.scenarios)}>"
+
     @property
     def kind(self) -> type[Subject] | None:
         """The kind of subject that the theorem can judge, if it is about one."""

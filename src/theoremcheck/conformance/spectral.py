@@ -84,7 +84,7 @@ _FACTORS: dict[str, Law] = {
     "1/d": lambda p: 1 / p.d,
     "(n − 1)/n": lambda p: 1 - 1 / p.total_weight,
     "(n + 1)/n": lambda p: 1 + 1 / p.total_weight,
-    "n/(n − 1)": lambda p: p.total_weight / (p.total_weight - 1),
+    "n/(n − 1)": lambda p: p.total_weight / (p.total_weight - 1 or np.nan),
     "(n − d)/n": lambda p: 1 - p.d / p.total_weight,
     "d/n": lambda p: p.d / p.total_weight,
     "n/d": lambda p: p.total_weight / p.d,
@@ -110,7 +110,7 @@ def penalty_faults(subject: Subject, wrong: list[Sample]) -> Iterator[Suspect]:
     seen, given = _effective_penalty(probe), probe.problem.penalty
     if isinstance(subject, Ridge):
         yield from _conventions(subject)
-        for name, law in _FACTORS.items() if probe.problem.total_weight != 1 else ():
+        for name, law in _FACTORS.items():
             if law(probe.problem):
                 yield _multiplied(seen / given / law(probe.problem), name, law)
     for name, law in _HIDDEN.items():

@@ -72,3 +72,8 @@ class Evidence:
     note: str = ""
     along: str = ""
     points: list[Point] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        from .wording import describe
+
+        return f"{self.verdict.upper()} {describe(self)}"

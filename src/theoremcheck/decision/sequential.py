@@ -53,8 +53,10 @@ class Look:
         room = self.room(self.estimate, self.estimate)
         leans_to_pass = bool(np.all(room > 0))
         low, high = self.narrow if leans_to_pass else self.wide
+        # While an interval is wider than the margin, an estimate near the edge is there by chance.
+        gap = np.maximum(np.abs(room), (high - low > 2 * self.margin) * self.margin / 2)
         with np.errstate(divide="ignore", invalid="ignore"):
-            needed = np.nan_to_num(draws * ((high - low) / (2 * room)) ** 2, nan=np.inf)
+            needed = np.nan_to_num(draws * ((high - low) / (2 * gap)) ** 2, nan=np.inf)
         return leans_to_pass, float(needed.max() if leans_to_pass else needed[room <= 0].min())
 
     def point(self, part: int) -> Point:

@@ -1,0 +1,112 @@
+"""Time and memory of whole commands, and how they grow with the job.
+
+    python benchmarks/resources.py
+
+Memory is the peak of the resident sizes of a command and all its children, summed.
+"""
+
+import contextlib
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import psutil
+from tables import show
+
+from theoremcheck import assert_mean
+from theoremcheck.estimators import solve_qr
+from theoremcheck.models import LinearModel
+
+HERE = shlex.quote(str(Path(__file__).resolve()))
+SLOW = """
+import time
+import numpy as np
+
+def fit(X, y, penalty):
+    end = time.process_time() + 0.01
+    while time.process_time() < end:
+        U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
+    return (y @ U * sigma / (sigma**2 + penalty)) @ Vt
+"""
+VERIFY_SLOW = "-m theoremcheck verify slow.py:fit --as ridge --loss sum"
+CATALOGUE = "-m pytest --pyargs theoremcheck.theorems --theorem-report index.html"
+COMMANDS = {
+    "`theoremcheck --help`": "-m theoremcheck --help",
+    "the catalogue with its report": CATALOGUE,
+    "the same with `-n 2`": f"{CATALOGUE} -n 2",
+    "verifying scikit-learn's `Ridge`": "-m theoremcheck verify sklearn.linear_model:Ridge",
+    "verifying a ridge of 10 ms a fit": VERIFY_SLOW,
+    "the same with `--jobs 2`": f"{VERIFY_SLOW} --jobs 2",
+    "a mean on a 100,000 × 100 design": f"{HERE} 100000 100",
+}
+
+
+def resident(process):
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        total = sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+    return total
+
+
+def command(arguments, folder):
+    """Seconds and peak megabytes."""
+    start, peak = time.perf_counter(), 0
+    words = [sys.executable, *shlex.split(arguments)]
+    process = psutil.Popen(words, cwd=folder, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, resident(process))
+        time.sleep(min(0.2, (time.perf_counter() - start) / 20))
+    assert process.returncode == 0, arguments
+    return time.perf_counter() - start, peak / 1e6
+
+
+def training_error(n, d, draws=None):
+    """A margin too narrow to decide makes a check spend exactly `draws`."""
+    rng = np.random.default_rng(0)
+    model = LinearModel(rng.normal(size=(n, d)), rng.normal(size=d))
+
+    def statistic(rng, size):
+        y = model.labels(rng, size)
+        y -= solve_qr(model.X, y) @ model.X.T
+        return np.vecdot(y, y) / n
+
+    claim = {"equals": model.tau**2 * (1 - d / n), "within": 1e-9 if draws else 0.02}
+    with contextlib.suppress(AssertionError) if draws else contextlib.nullcontext():
+        assert_mean(statistic, **claim, max_draws=draws)
+
+
+def cost(*job):
+    """The least of three times, and the peak of what is allocated during the check."""
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        training_error(*job)
+        times.append(time.perf_counter() - start)
+    tracemalloc.start()
+    training_error(*job)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return np.array([min(times), peak])
+
+
+def growth():
+    base = cost(100, 5, 2**18)
+    jobs = {"16 × the draws": (100, 5, 2**22), "10 × the rows": (1000, 5, 2**18)}
+    for name, job in (jobs | {"10 × the columns": (100, 50, 2**18)}).items():
+        yield [name, *(f"{ratio:.2f}" for ratio in cost(*job) / base)]
+
+
+if __name__ == "__main__" and sys.argv[1:]:
+    training_error(*map(int, sys.argv[1:]))
+elif __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "slow.py").write_text(SLOW)
+        measured = ((name, command(each, folder)) for name, each in COMMANDS.items())
+        rows = ([name, f"{seconds:.3g}", f"{peak:.0f}"] for name, (seconds, peak) in measured)
+        show("Commands", ["Command", "Seconds", "MB"], rows)
+    show("Growth from 100 × 5 and 2¹⁸ draws", ["Job", "Time ratio", "Memory ratio"], growth())

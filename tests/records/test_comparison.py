@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from zoo import results
+from zoo.sound import lstsq, ridge_by_svd
+
+from theoremcheck import MinNorm, Ridge
+from theoremcheck.decision.evidence import Evidence, Point, Verdict
+from theoremcheck.record.assemble import merge
+from theoremcheck.record.comparison import compare
+from theoremcheck.record.files import encode
+from theoremcheck.record.schema import Record, Result
+
+
+def one(verdict, **fields):
+    result = Result(theorem="t", scenario="s", subject="f", verdict=Verdict(verdict), **fields)
+    return Record(results=[result])
+
+
+def with_mean(estimate):
+    point = Point(estimate, estimate - 0.005, estimate + 0.005, 1.0, 0.02, 1.0)
+    return one("fail", claims=[Evidence("mean", "=", Verdict.FAIL, point)])
+
+
+def with_cutoff(rcond, **fields):
+    subject = MinNorm(lambda X, y: np.linalg.lstsq(X, y, rcond)[0], name="f")
+    return Record(results=list(results(subject, "stress.column_scales")), **fields)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "regression"),
+    [
+        (one("pass"), one("fragile"), True),
+        (one("pass"), one("inconclusive"), True),
+        (one("pass"), one("skip"), True),
+        (one("pass"), Record(results=[]), True),
+        (one("fail"), one("pass"), False),
+        (one("fail", known="why"), one("fail", known="why"), False),
+        (Record(results=[]), one("pass"), False),
+        (with_mean(1.1), with_mean(1.11), False),
+        (with_mean(1.1), with_mean(1.2), True),
+    ],
+)
+def test_what_counts_as_a_regression(old, new, regression):
+    assert bool(compare(old, new).regressions) == regression
+
+
+def test_an_envelope_that_shrank_is_a_regression():
+    wide, narrow = with_cutoff(1e-9), with_cutoff(1e-6)
+    assert wide.results[0].verdict == narrow.results[0].verdict == "fragile"
+    assert "the envelope shrank" in compare(wide, narrow).regressions[0].text
+    assert not compare(narrow, wide).regressions
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [MinNorm(lstsq), Ridge(lambda X, y, penalty: ridge_by_svd(X, y, 2 * penalty), loss="sum")],
+    ids=["sound", "faulty"],
+)
+def test_another_seed_is_no_regression(subject):
+    checks = "everyday.(shapes|rank)|minnorm.risk|ridge.risk"
+    old, new = (Record(seed=s, results=list(results(subject, checks, seed=s))) for s in (1, 2))
+    assert not compare(old, new).regressions
+
+
+def test_the_command_names_the_axis_and_the_versions(cli, folder):
+    for name, rcond in {"1.0": None, "1.1": 1e-6}.items():
+        (folder / f"{name}.json").write_bytes(encode(with_cutoff(rcond, versions={"lib": name})))
+    status, output = cli("compare 1.0.json 1.1.json --report changes.html")
+    assert status == 1
+    for text in (output, (folder / "changes.html").read_text(encoding="utf-8")):
+        assert "column scales" in text
+        assert "lib 1.0 → 1.1" in text
+    assert cli("compare 1.1.json 1.0.json")[0] == 0
+
+
+def test_merging_keeps_both_runs_of_one_subject():
+    merged = merge([("old", one("pass")), ("new", replace(one("fail"), complete=False))])
+    assert {r.subject: r.verdict for r in merged.results} == {"f (old)": "pass", "f (new)": "fail"}
+    assert not merged.complete

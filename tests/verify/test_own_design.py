@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+from zoo.sound import lstsq
+
+from theoremcheck import DeclarationError, MinNorm
+from theoremcheck.checks.check import Settings
+from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.checks.verification import checks_for
+from theoremcheck.cli.csv_file import read_table
+
+CLEAN = "size,age,price\n1.5,3,10.25\n2.5,-1,14\n4,2,21.5\n5.25,7,22\n3,1,17\n"
+NUMBERS = [[1.5, 3, 10.25], [2.5, -1, 14], [4, 2, 21.5], [5.25, 7, 22], [3, 1, 17]]
+NAMED = "".join(f"{name},{line}\n" for name, line in zip("tabcde", CLEAN.split(), strict=True))
+
+
+def design_from(folder, text):
+    (folder / "data.csv").write_bytes(text.encode() if isinstance(text, str) else text)
+    frame, target, _ = read_table(folder / "data.csv", "price")
+    return OwnDesign.from_frame(frame, target)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace("\n", "\n,,\n\n"),
+        CLEAN.replace("-", "−"),
+        "Sales by price, 2024\n\n" + CLEAN,
+        NAMED,
+        "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.split())),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
+    design = design_from(folder, text)
+    assert np.column_stack([design.X, design.y]).tolist() == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN.replace("-1", ""), "Line 3, column 'age', is missing"),
+        (CLEAN.replace("-1", "n/a"), "Line 3, column 'age', holds 'n/a'"),
+        (CLEAN.replace("14", '"1,400.5"'), "no grouping"),
+        (CLEAN.replace("14", "1,4"), "Line 3 has 4 cells"),
+        (CLEAN.replace("age", "size"), "Two columns are named 'size'"),
+        (CLEAN.replace("price", "cost"), "likeliest header is"),
+        (CLEAN + "16.25,12,84.75\n", "totals"),
+        ("size;price\n1.200;3\n2.500;4\n3;8\n", "decimals or thousands"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        ("size,price\n", "nothing to fit"),
+        pytest.param("size,price\n" + "1,2\n" * 20_001, "limit is 20,000", id="too many rows"),
+    ],
+)
+def test_anything_else_names_its_cause(folder, text, cause):
+    with pytest.raises(DeclarationError, match=cause):
+        design_from(folder, text)
+
+
+def test_the_output_states_each_choice(cli, write):
+    write("data.csv", "Survey\n" + NAMED)
+    status, output = cli("verify numpy.linalg:lstsq --design data.csv --target price -k your")
+    assert status == 0
+    for choice in ("no numbers: t", "header is on line 2", "true weights are", "the noise is"):
+        assert choice in output
+
+
+def test_a_fault_that_only_these_data_show_is_found():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"turnover": 1e8 * rng.random(40), "flag": rng.random(40) < 0.5})
+    design = OwnDesign.from_frame(frame.assign(y=1e-8 * frame.turnover + 5 * frame.flag), "y")
+
+    def verdict(fit):
+        (check,) = (c for c in checks_for(MinNorm(fit), design) if c.theorem == "design.exact")
+        return check.run(Settings())[0].verdict
+
+    assert verdict(lstsq) == "pass"
+    assert verdict(lambda X, y: np.linalg.lstsq(X, y, rcond=1e-6)[0]) == "fragile"
+
+
+def test_a_missing_value_in_a_frame_is_named():
+    with pytest.raises(DeclarationError, match="'a' has no finite value in row 1"):
+        OwnDesign.from_frame(pd.DataFrame({"a": [1, None, 3], "y": [1, 2, 4]}), "y")

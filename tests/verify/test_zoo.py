@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from zoo import first_red, results
+from zoo.faulty import FAULTY
+from zoo.sound import SOUND, STABLE, lstsq, normal_equations, ridge_by_svd
+
+from theoremcheck import LeastSquares, MinNorm, Ridge
+
+# benchmarks/subjects.py runs every check on each, over many seeds.
+QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant")
+
+
+@pytest.mark.parametrize(("subject", "cause"), FAULTY, ids=[each.name for each, _ in FAULTY])
+def test_a_fault_is_caught_and_never_misnamed(subject, cause):
+    result = first_red(subject)
+    assert result.verdict == "fail"
+    assert cause in result.cause if cause else not result.diagnosed
+
+
+@pytest.mark.parametrize("subject", SOUND, ids=lambda subject: subject.name)
+def test_a_sound_estimator_is_not_accused(subject):
+    assert first_red(subject, *QUICK) is None
+
+
+@pytest.mark.parametrize("subject", STABLE, ids=lambda subject: subject.name)
+def test_a_stable_estimator_is_clean_on_every_axis(subject):
+    assert {result.verdict for result in results(subject, "stress")} == {"pass"}
+
+
+def test_normal_equations_are_fragile_on_collinear_columns():
+    (result,) = results(LeastSquares(normal_equations), "stress.collinearity")
+    assert result.verdict == "fragile"
+    assert "silently wrong from 1e7" in result.summary
+
+
+@pytest.mark.parametrize("signal", ["warns", "raises"])
+def test_speaking_up_under_stress_is_not_fragile(signal):
+    def careful(X, y):
+        if np.linalg.cond(X) > 1e5:
+            with np.errstate(divide={"warns": "warn", "raises": "raise"}[signal]):
+                np.log(0)
+        return normal_equations(X, y)
+
+    (result,) = results(LeastSquares(careful), "stress.collinearity")
+    assert result.verdict == "pass"
+    assert f"{signal} from" in result.summary
+
+
+def test_the_smallest_case_is_code_that_shows_the_fault():
+    def wrong(X, y, penalty):
+        return ridge_by_svd(X, y, 1.05 * penalty)
+
+    case = {}
+    exec(first_red(Ridge(wrong, loss="sum")).example, case)
+    arguments = case["X"], case["y"], case["penalty"]
+    assert case["X"].size <= 4
+    assert not np.allclose(wrong(*arguments), ridge_by_svd(*arguments), rtol=1e-3)
+
+
+def test_a_theorem_alone_catches_a_fault_that_barely_moves_the_risk():
+    subject = Ridge(lambda X, y, penalty: ridge_by_svd(X, y, 1.001 * penalty), loss="sum")
+    assert "1.001" in first_red(subject, "ridge.risk").cause
+
+
+def test_a_declared_accuracy_is_allowed_and_held_to():
+    def rough(X, y):
+        return (1 + 1e-5) * lstsq(X, y)
+
+    assert first_red(MinNorm(rough, rtol=1e-4), "everyday.shapes") is None
+    assert "it promises 1e-06" in first_red(MinNorm(rough, rtol=1e-6), "everyday.shapes").summary
+
+
+def test_a_wrong_batch_accuses_nobody_and_counts_for_nothing():
+    def right_alone(X, y):
+        return lstsq(X, y) if y.ndim == 1 else np.zeros((y.shape[1], X.shape[1]))
+
+    (result,) = results(MinNorm(right_alone, many_responses=True), "minnorm.risk.tall")
+    assert (result.verdict, result.batched_fits) == ("pass", 0)
+    assert result.fits > 0
