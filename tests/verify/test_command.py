@@ -17,7 +17,7 @@ def textbook(X, y):
     return np.linalg.solve(X.T @ X, X.T @ y).tolist()
 
 def ridge(X, y, penalty, factor=1):
-    return np.linalg.solve(X.T @ X / len(y) + factor * penalty * np.eye(X.shape[1]), X.T @ y / len(y))
+    return np.linalg.solve(X.T @ X + factor * len(y) * penalty * np.eye(X.shape[1]), X.T @ y)
 
 def chatty(X, y):
     print("x" * 100_000), os.write(1, b"\\x80junk"), os.write(2, b"junk"), sys.stdin.read()

@@ -7,36 +7,39 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from theoremcheck.conformance.inputs import Maker
-from theoremcheck.record.schema import Result
+from theoremcheck.decision.evidence import Verdict
+from theoremcheck.record.schema import Description, Result
 from theoremcheck.subjects.isolated import Isolated
 from theoremcheck.subjects.subject import Subject
 from theoremcheck.subjects.targets import Recipe
 
 from .check import Check, Settings
 from .own_design import OwnDesign
+from .selection import select
 from .theorems import catalogue
 from .verification import checks_for
 
 
 @dataclass(frozen=True)
-class Bench:
+class Plan:
+    """The checks to run. They are all `settled` already if even plain fits hang or crash."""
+
+    names: list[str]
+    theorems: dict[str, Description]
+    distributions: list[str]
+    settled: list[Result]
+
+
+@dataclass(frozen=True)
+class _Bench:
     """A job's subject, alive in this process's child, and its checks by name."""
 
     process: Isolated
     subject: Subject
     checks: dict[str, Check]
 
-    def fatal_trouble(self) -> str:
-        """What happened, if even the plainest fits hang or crash."""
-        make = Maker(self.subject, np.random.default_rng(0))
-        for n, d in [(20, 3), (50, 10)]:
-            outcome = self.subject.ask(make.problem(n, d))
-            if outcome.trouble != "died":
-                return ""
-        return outcome.message
 
-
-_BENCHES: dict[str, Bench] = {}
+_BENCHES: dict[str, _Bench] = {}
 # One child answers one caller at a time, however many threads a worker has.
 _TURN = threading.Lock()
 
@@ -49,20 +52,43 @@ class Job:
     design: OwnDesign | None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
-    def bench(self) -> Bench:
-        """Set up on first use in each process."""
-        if self.token not in _BENCHES:
-            process = Isolated(self.recipe, self.timeout)
-            subject = process.subject(meanwhile=catalogue)
-            checks = {check.name: check for check in checks_for(subject, self.design)}
-            _BENCHES[self.token] = Bench(process, subject, checks)
-        return _BENCHES[self.token]
+    def plan(self, keyword: str | None) -> Plan:
+        bench = self._bench()
+        names = select(bench.checks, keyword)
+        first, *rest = checks = [bench.checks[name] for name in names]
+        one_each = {check.theorem: check for check in checks}
+        settled = []
+        if trouble := _fatal_trouble(bench.subject):
+            error = {"verdict": Verdict.ERROR, "summary": f"{first.subject} {trouble}"}
+            skip = {"verdict": Verdict.SKIP, "summary": "even a plain fit gives no answer"}
+            settled = [first.result(self.settings, **error)]
+            settled += [check.result(self.settings, **skip) for check in rest]
+        theorems = {id: one_each[id].describe() for id in sorted(one_each)}
+        return Plan(names, theorems, bench.process.distributions, settled)
 
     def run(self, name: str) -> Result:
         with _TURN:
-            return self.bench().checks[name].run(self.settings)[0]
+            return self._bench().checks[name].run(self.settings)[0]
 
     def close(self) -> None:
         with _TURN:
             if bench := _BENCHES.pop(self.token, None):
                 bench.process.close()
+
+    def _bench(self) -> _Bench:
+        """Set up on first use in each process."""
+        if self.token not in _BENCHES:
+            process = Isolated(self.recipe, self.timeout)
+            subject = process.subject(meanwhile=catalogue)
+            checks = {check.name: check for check in checks_for(subject, self.design)}
+            _BENCHES[self.token] = _Bench(process, subject, checks)
+        return _BENCHES[self.token]
+
+
+def _fatal_trouble(subject: Subject) -> str:
+    make = Maker(subject, np.random.default_rng(0))
+    for n, d in [(20, 3), (50, 10)]:
+        outcome = subject.ask(make.problem(n, d))
+        if outcome.trouble != "died":
+            return ""
+    return outcome.message

@@ -5,11 +5,12 @@ import os
 import shlex
 import tempfile
 from argparse import Namespace
-from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from joblib import cpu_count
 from rich.console import Console
 from rich.progress import track
 
@@ -27,7 +28,6 @@ from theoremcheck.subjects.targets import Recipe
 
 from . import INTERRUPTED
 from .arguments import DEFAULT_TIMEOUT, SWITCHES
-from .selection import select
 
 _EXITS = {Verdict.ERROR: 1, Verdict.FAIL: 1, Verdict.INCONCLUSIVE: 3}
 
@@ -52,43 +52,24 @@ def verify(arguments: Namespace) -> int:
 
 
 def _run(job: Job, arguments: Namespace) -> Record:
-    bench = job.bench()
-    names = select(bench.checks, arguments.keyword)
-    results, terminal = [], Console(stderr=True)
-    with suppress(KeyboardInterrupt), closing(_results(job, names, arguments)) as finishing:
-        hidden = not terminal.is_terminal
-        for result in track(
-            finishing, "Checking", len(names), console=terminal, transient=True, disable=hidden
-        ):
-            results.append(replace(result, replay=_replay(arguments, result)))
+    jobs = cpu_count() if arguments.jobs == -1 else arguments.jobs
+    # Every worker draws up the plan, so that they all start at once and this process need not.
+    plan, *_ = spread(job.plan, [arguments.keyword] * jobs, jobs=jobs)
+    names, results = [] if plan.settled else plan.names, list(plan.settled)
+    finishing = spread(job.run, names, jobs=jobs, scheduler=arguments.scheduler, tidy=job.close)
+    terminal = Console(stderr=True)
+    bar = partial(track, console=terminal, transient=True, disable=not terminal.is_terminal)
+    with suppress(KeyboardInterrupt), closing(finishing):
+        results.extend(bar(finishing, "Checking", len(names)))
+    results.sort(key=lambda result: result.key)
     return Record(
         seed=arguments.seed,
-        complete=len(results) == len(names),
-        versions=versions(bench.process.distributions),
+        complete=len(results) == len(plan.names),
+        versions=versions(plan.distributions),
         notes=job.design.notes if job.design else [],
-        theorems={
-            id: bench.checks[name].describe()
-            for id, name in sorted({r.theorem: r.name for r in results}.items())
-        },
-        results=sorted(results, key=lambda result: result.key),
+        theorems=plan.theorems,
+        results=[replace(result, replay=_replay(arguments, result)) for result in results],
     )
-
-
-def _results(job: Job, names: list[str], arguments: Namespace) -> Generator[Result, None, None]:
-    bench = job.bench()
-    if trouble := bench.fatal_trouble():
-        first, *rest = (bench.checks[name] for name in names)
-        yield first.result(
-            job.settings, verdict=Verdict.ERROR, summary=f"{first.subject} {trouble}"
-        )
-        for check in rest:
-            yield check.result(
-                job.settings, verdict=Verdict.SKIP, summary="even a plain fit gives no answer"
-            )
-    else:
-        yield from spread(
-            job.run, names, jobs=arguments.jobs, scheduler=arguments.scheduler, tidy=job.close
-        )
 
 
 def _options(arguments: Namespace) -> dict[str, Any]:

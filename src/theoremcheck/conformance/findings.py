@@ -1,6 +1,7 @@
 """From a comparison to the findings of a check: verdict, summary, cause and example."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from .example import as_code, shrink
 
 Findings = dict[str, Any]
 
+_LOOKAHEAD = 32
 NOT_COVERED = {
     "verdict": Verdict.SKIP,
     "summary": "these inputs are not everyday ones, or not ones that it promises to solve",
@@ -38,7 +40,7 @@ def compare(subject: Subject, problems: Iterable[Problem], *, exactly: int) -> T
     and the built-in estimator share a fault.
     """
     tally = Tally(subject)
-    for problem in problems:
+    for problem in _announced(subject, iter(problems)):
         direct = tally.fits < exactly and problem.d <= 12 and problem.n <= 300
         tally.compare(
             problem, right_answer(subject, problem) if direct else subject.reference(problem)
@@ -46,6 +48,12 @@ def compare(subject: Subject, problems: Iterable[Problem], *, exactly: int) -> T
         if confirmed(tally):
             break
     return tally
+
+
+def _announced(subject: Subject, problems: Iterator[Problem]) -> Iterator[Problem]:
+    while coming := list(islice(problems, _LOOKAHEAD)):
+        subject.expect(coming)
+        yield from coming
 
 
 def confirmed(tally: Tally) -> Miss | None:

@@ -11,7 +11,8 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from importlib import metadata
 from typing import Any
@@ -34,59 +35,67 @@ class Isolated(Elsewhere):
 
     def __init__(self, recipe: Recipe, timeout: float) -> None:
         self._recipe, self._timeout = recipe, timeout
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Any = None
+        self._expected: deque[Problem] = deque()
         self._slowest = 0.0
         self.distributions: list[str] = []
 
     def subject(self, meanwhile: Callable[[], object] = object) -> Subject:
         """A subject with the real one's kind and options, whose fits are made by the process."""
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = subprocess.Popen(
-            command, stderr=subprocess.DEVNULL, env=_ONE_THREAD | dict(os.environ), **pipes
-        )
-        reply = self._exchange(self._recipe, max(self._timeout, _IMPORT_SECONDS), meanwhile)
+        pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        self._process = subprocess.Popen(command, env=_ONE_THREAD | dict(os.environ), **pipes)
+        self._send([self._recipe], max(self._timeout, _IMPORT_SECONDS))
+        meanwhile()
+        reply = self._receive()
         if isinstance(reply, Outcome):
-            reply = (
-                f"Importing {self._recipe.place} {reply.message}. Check that it imports cleanly."
-            )
+            reply = f"Importing {self._recipe.place} {reply.message}. Check that it imports."
         if isinstance(reply, str):
             self.close()
             raise DeclarationError(reply)
         kind, options, self.distributions = reply
         return kind(self, **options)
 
-    def ask(self, problem: Problem) -> Outcome:
+    def expect(self, problems: Sequence[Problem]) -> None:
+        while self._expected:
+            self.ask(self._expected[0])
         if self._process is None:
             self.subject()
-        start = time.perf_counter()
-        outcome = self._exchange(problem.but(), self._timeout)
-        seconds = time.perf_counter() - start
-        if outcome.trouble != "died":
-            self._slowest = max(self._slowest, seconds)
-        elif seconds >= self._timeout:
-            self._timeout = min(self._timeout, max(_PATIENCE * self._slowest, _LEAST_SECONDS))
-        return outcome
+        self._expected.extend(problems)
+        # A copy leaves behind all that the problem has cached.
+        self._send([problem.but() for problem in problems], self._timeout)
 
-    def _exchange(
-        self, request: object, timeout: float, meanwhile: Callable[[], object] = object
-    ) -> Any:
-        process: Any = self._process
-        start = time.perf_counter()
+    def ask(self, problem: Problem) -> Outcome:
+        if not (self._expected and self._expected[0] is problem):
+            self.expect([problem])
+        self._expected.popleft()
+        return self._receive()
+
+    def _send(self, requests: Sequence[object], timeout: float) -> None:
+        with contextlib.suppress(OSError):  # If it has died, receiving will say how.
+            pickle.dump((requests, timeout), self._process.stdin)
+            self._process.stdin.flush()
+
+    def _receive(self) -> Any:
         try:
-            pickle.dump((request, timeout), process.stdin)
-            process.stdin.flush()
-            meanwhile()
-            return pickle.load(process.stdout)
+            reply, seconds = pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            hung, code = time.perf_counter() - start >= timeout, process.wait()
-            self.close()
+            return Outcome(trouble="died", message=self._post_mortem())
+        if isinstance(reply, Outcome):
+            self._slowest = max(self._slowest, seconds)
+        return reply
+
+    def _post_mortem(self) -> str:
+        hung, code = b"Timeout (" in self._process.stderr.read(), self._process.wait()
+        self.close()
         if hung:
-            return Outcome(trouble="died", message="hung: it gave no answer within the timeout")
+            self._timeout = min(self._timeout, max(_PATIENCE * self._slowest, _LEAST_SECONDS))
+            return "hung: it gave no answer within the timeout"
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return Outcome(trouble="died", message=f"crashed the interpreter: {how}")
+        return f"crashed the interpreter: {how}"
 
     def close(self) -> None:
+        self._expected.clear()
         if process := self._process:
             self._process = None
             process.kill()
@@ -96,23 +105,25 @@ class Isolated(Elsewhere):
 
 def serve() -> None:
     """The other end: build the subject, then answer until the pipe closes."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies, alarm = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), os.dup(2)
     # The subject may print, or read input, without touching our pipes.
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
     subject = None
     while requests.peek(1):
-        request, timeout = pickle.load(requests)
-        # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
-        faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
-        if subject is None:
-            subject, reply = _built(request)
-        else:
-            reply = subject.ask(request)
-        faulthandler.cancel_dump_traceback_later()
-        pickle.dump(reply, replies)
-        replies.flush()
+        batch, timeout = pickle.load(requests)
+        for request in batch:
+            start = time.perf_counter()
+            # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
+            faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
+            if subject is None:
+                subject, reply = _built(request)
+            else:
+                reply = subject.ask(request)
+            faulthandler.cancel_dump_traceback_later()
+            pickle.dump((reply, time.perf_counter() - start), replies)
+            replies.flush()
     os._exit(0)  # Threads that the subject left running must not keep the process alive.
 
 

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
@@ -28,6 +28,10 @@ class Elsewhere(ABC):
 
     @abstractmethod
     def ask(self, problem: Problem) -> Outcome: ...
+
+    @abstractmethod
+    def expect(self, problems: Sequence[Problem]) -> None:
+        """Start on the problems that are likely to be asked next, in this order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +118,10 @@ class Subject(ABC):
     @abstractmethod
     def shapes(self, problem: Problem) -> Shapes:
         """The name and shape of each thing that one fit returns."""
+
+    def expect(self, problems: Sequence[Problem]) -> None:
+        if isinstance(self.target, Elsewhere):
+            self.target.expect(problems)
 
     def ask(self, problem: Problem) -> Outcome:
         if isinstance(self.target, Elsewhere):
