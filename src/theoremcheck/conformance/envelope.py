@@ -61,8 +61,9 @@ def smallest_case(subject: Subject, envelope: Envelope, broken: Reading) -> str:
     spare_rank = broken.problem.d - _rank(broken.problem)
 
     def eligible(problem: Problem) -> bool:
-        same = problem.layout == broken.problem.layout and problem.d - _rank(problem) <= spare_rank
-        return same and problem.n > problem.d + 1 + problem.intercept
+        rank = _rank(problem)
+        same = problem.layout == broken.problem.layout and rank >= max(problem.d - spare_rank, 1)
+        return same and (spare_rank > 0 or problem.n > problem.d + 1 + problem.intercept)
 
     def still_fragile(problem: Problem) -> bool:
         return envelope.is_fragile(read(subject, problem, 0).level)

@@ -1,0 +1,8 @@
+"""The estimator to be guarded."""
+
+import numpy as np
+
+
+def my_ridge(X, y, penalty):
+    n, d = X.shape
+    return np.linalg.solve(X.T @ X / n + penalty * np.eye(d), X.T @ y / n)
