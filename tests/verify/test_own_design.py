@@ -33,6 +33,7 @@ def design_from(folder, text):
         CLEAN.replace("-", "−"),
         "Sales by price, 2024\n\n" + CLEAN,
         NAMED,
+        CLEAN.upper(),
         "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.split())),
     ],
 )

@@ -36,7 +36,7 @@ class Cell(NamedTuple):
 def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
     """The table, the target as the header spells it, and the choices made in reading."""
     try:
-        delimiter, rows, start = _rows(_text(path), target.strip())
+        delimiter, rows, start = _rows(_text(path), target)
         (header_line, header), body = rows[start], rows[start + 1 :]
         require_size(len(body), 0)
         columns = _columns(header, body)
@@ -60,7 +60,14 @@ def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
             cell for _, row in body for name, cell in zip(header, row, strict=False) if not name
         ),
     }
-    return table, target.strip(), [choice for choice, made in choices.items() if made]
+    spelt, *others = [target] if target in header else _spellings(target, header)
+    if others:
+        raise DeclarationError(f"{path}: {target!r} may be {spelt!r} or {others[0]!r}. Say which.")
+    return table, spelt, [choice for choice, made in choices.items() if made]
+
+
+def _spellings(target: str, row: list[str]) -> list[str]:
+    return [cell for cell in row if cell and cell.casefold() == target.strip().casefold()]
 
 
 def _text(path: Path) -> str:
@@ -89,7 +96,7 @@ def _rows(text: str, target: str) -> tuple[str, list[tuple[int, list[str]]], int
         filled = ((line, row) for line, row in stripped if any(row))
         top = [row for _, row in zip(range(_LAST_HEADER_LINE), filled, strict=False)]
         for index, (_, row) in enumerate(top):
-            if target in row and sum(map(bool, row)) > 1:
+            if _spellings(target, row) and sum(map(bool, row)) > 1:
                 return delimiter, [*top, *filled], index
         seen += [row for _, row in top[:8]]
     widest = max(seen, key=lambda row: sum(map(bool, row)), default=[])

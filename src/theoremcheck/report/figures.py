@@ -113,17 +113,20 @@ def _draw_series(axes: Axes, series: Series, plot: Plot, shade: int) -> Any:
         return axes.errorbar(x, y, bars, elinewidth=1, **_dots(shade))[0]
     if banded:
         axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
-    dashed = series.style == "dashed"
-    return axes.plot(x, y, "--" if dashed else "-", color=colour, linewidth=1.2 if dashed else 1.8)[
-        0
-    ]
+    line, width = ("--", 1.2) if series.style == "dashed" else ("-", 1.8)
+    return axes.plot(x, y, line, color=colour, linewidth=width)[0]
+
+
+def _theory_reaches_zero(series: Series) -> bool:
+    theory = np.abs(_array(series.theory))
+    rounding = 1e-9 * np.nanmax(theory, initial=0)
+    return bool(np.any(theory <= (rounding if series.margin is None else _array(series.margin))))
 
 
 def _draw_residuals(axes: Axes, plot: Plot) -> None:
     """Right and wrong curves nearly overlap, so their difference gets a panel of its own."""
     compared = [(series, shade) for series, shade in _shaded(plot) if series.theory is not None]
-    theories = np.abs(np.concatenate([_array(series.theory) for series, _ in compared]))
-    relative = np.nanmin(theories, initial=np.inf) > 1e-9 * np.nanmax(theories, initial=0)
+    relative = not any(_theory_reaches_zero(series) for series, _ in compared)
     axes.axhline(0, color="#555555", linewidth=0.8)
     for series, shade in compared:
         x, y, theory = _array(series.x), _array(series.y), _array(series.theory)
@@ -158,10 +161,9 @@ def _scale_axes(main: Axes, lowest: Axes, plot: Plot) -> None:
         axis.set_major_formatter(FuncFormatter(_power_of_ten))
         axis.set_minor_locator(NullLocator())
     if plot.categories:
-        width = max(8, 78 // len(plot.categories))
-        names = [
-            textwrap.fill(name, width, max_lines=3, placeholder="…") for name in plot.categories
-        ]
+        width = max(12, 78 // len(plot.categories))
+        wrapper = textwrap.TextWrapper(width, max_lines=3, placeholder="…", break_long_words=False)
+        names = [wrapper.fill(name) for name in plot.categories]
         lowest.set_xticks(range(len(names)), names, fontsize=8.5)
         main.set_xlim(-0.5, len(names) - 0.5)
     elif not plot.log_x and all(x == round(x) for s in plot.series for x in s.x if x is not None):

@@ -1,6 +1,8 @@
 """The plots that follow from results alone: simulation against theory, and envelopes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +43,12 @@ def _against_theory(results: Sequence[Result]) -> list[Plot]:
     simulated: dict[str, dict[str, Evidence]] = {}
     for result in results:
         for claim in result.claims:
-            if claim.kind in _QUANTITIES and claim.point and not result.counterexample:
+            sign_test = claim.kind == "proportion" and claim.relation != "="
+            if (
+                claim.kind in _QUANTITIES
+                and claim.point
+                and not (result.counterexample or sign_test)
+            ):
                 simulated.setdefault(claim.label, {}).setdefault(result.scenario, claim)
     if not simulated:
         return []
@@ -64,16 +71,27 @@ def _against_theory(results: Sequence[Result]) -> list[Plot]:
     points = [point for each in shown.values() for point in each]
     if len(points) < 2:
         return []
+    y_label = _QUANTITIES[first.kind]
+    # Negative values of very different sizes need a logarithmic axis as much as positive ones.
+    if spans_decades([-value for point in points for value in (point.high, point.target)]):
+        series, y_label = [_negated(each) for each in series], f"minus the {y_label}"
+    sizes = [value or 0.0 for s in series for value in (*(s.low or ()), *(s.theory or ()))]
     plot = Plot(
         caption[0].upper() + caption[1:] if caption[0].isascii() else caption,
         series,
         x_label=x_label,
-        y_label=_QUANTITIES[first.kind],
+        y_label=y_label,
         log_x=bool(curves) and spans_decades([point.x or 0.0 for point in points]),
-        log_y=spans_decades([value for point in points for value in (point.low, point.target)]),
+        log_y=spans_decades(sizes),
         categories=names,
     )
     return [plot]
+
+
+def _negated(series: Series) -> Series:
+    sources = {"y": series.y, "low": series.high, "high": series.low, "theory": series.theory}
+    negated: Any = {name: [-(v or 0.0) for v in column or ()] for name, column in sources.items()}
+    return replace(series, **negated)
 
 
 def _first(claims: dict[str, Evidence]) -> Evidence:
