@@ -1,5 +1,6 @@
 """The pytest plugin. It loads in every project, so it imports theoremcheck only on first use."""
 
+import functools
 import importlib
 import importlib.util
 import inspect
@@ -28,6 +29,13 @@ class Running:
     max_draws: int | None = None
     figures: bool = False
     entries: list[str] = field(default_factory=list)
+
+
+class CheckCall(functools.partial[Any]):
+    """What `@verify` hands to a test. A test that forgets to call it must not pass."""
+
+    def __repr__(self) -> str:
+        return f"<check {self.args[0].name}>"
 
 
 RUNNING: ContextVar[Running | None] = ContextVar("theoremcheck", default=None)
@@ -80,12 +88,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[Any] | None:
     declaring = sys.modules.get("theoremcheck.claims.theorem")
-    if declaring is None or type(obj) is not declaring.Theorem:
+    found: Any = obj if type(obj) in (list, tuple) else [obj]
+    if not (declaring and found and all(type(each) is declaring.Theorem for each in found)):
         return None
-    theorem: Any = obj
     module = collector.getparent(pytest.Module)
-    own = module is not None and theorem.function.__module__ == module.obj.__name__
-    return list(_items(collector, theorem)) if own else []
+    own = [each for each in found if module and each.function.__module__ == module.obj.__name__]
+    return [item for theorem in own for item in _items(collector, theorem)]
 
 
 class Chapter(pytest.File):
@@ -101,7 +109,10 @@ class Chapter(pytest.File):
 def _items(parent: pytest.Collector, theorem: Any) -> Iterator[pytest.Item]:
     from theoremcheck.checks.theorems import checks_of
 
-    first = parent.config.stash[_DECLARED].setdefault(theorem.id, theorem)
+    first, collector = parent.config.stash[_DECLARED].get(theorem.id, (theorem, None))
+    parent.config.stash[_DECLARED][theorem.id] = first, parent
+    if first is theorem and collector is parent:
+        return  # The file holds it under two names.
     if first is not theorem:
         raise parent.CollectError(
             f"The id {theorem.id} belongs to both {first.function.__name__} and "
@@ -173,9 +184,13 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, Any]:
     item.stash[_RUNNING] = _running(item)
     token = RUNNING.set(item.stash[_RUNNING])
     try:
-        return (yield)
+        outcome = yield
     finally:
         RUNNING.reset(token)
+    handed = getattr(item, "funcargs", {}).get("check")
+    if isinstance(handed, CheckCall) and not item.stash[_RUNNING].entries:
+        pytest.fail("The test never ran its check. Write check() in its body.", pytrace=False)
+    return outcome
 
 
 @pytest.hookimpl(wrapper=True)

@@ -148,6 +148,10 @@ def test_binomial_intervals_are_statsmodels():
     assert_allclose(clopper_pearson(counts, 64, 1e-4), expected)
 
 
+def test_a_statistic_that_seeds_itself_is_asked_about():
+    assert "every draw was the same" in decide(Mean(lambda rng: 0.7, equals=1)).note
+
+
 def test_a_statistic_may_return_one_draw():
     assert decide(Mean(lambda rng: rng.normal(10), equals=10)).verdict == "pass"
 
@@ -181,6 +185,7 @@ def test_blocks_shrink_for_large_draws():
         (lambda: Mean(lambda rng, size: 1.0, equals=1), "first axis"),
         (lambda: Mean(np.ones(9), equals=1), "function"),
         (lambda: Mean(pair, equals=[1, 2, 3]), "one for each entry"),
+        (lambda: Distribution(chi2, stats.chi2), "such as"),
         (lambda: Proportion(chi2, equals=0.5), "true or false"),
         (lambda: Covariance(pair, equals=np.ones((2, 2))), "positive definite"),
     ],

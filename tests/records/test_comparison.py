@@ -34,6 +34,7 @@ def with_cutoff(rcond, **fields):
         (one("pass"), one("fragile"), True),
         (one("pass"), one("inconclusive"), True),
         (one("pass"), one("skip"), True),
+        (one("skip"), one("fail"), True),
         (one("pass"), Record(results=[]), True),
         (one("fail"), one("pass"), False),
         (one("fail", known="why"), one("fail", known="why"), False),
@@ -44,6 +45,15 @@ def with_cutoff(rcond, **fields):
 )
 def test_what_counts_as_a_regression(old, new, regression):
     assert bool(compare(old, new).regressions) == regression
+
+
+def test_mending_a_subject_is_no_regression():
+    def record(factor):
+        subject = MinNorm(lambda X, y: factor * np.linalg.lstsq(X, y, 1e-6)[0], name="f")
+        return Record(results=list(results(subject, "everyday.shapes.tall", "stress.column")))
+
+    assert [result.verdict for result in record(2).results] == ["fail", "skip"]
+    assert not compare(record(2), record(1)).regressions
 
 
 def test_an_envelope_that_shrank_is_a_regression():

@@ -102,6 +102,24 @@ def test_known_failures_and_strictness(shell, write, options, status, words):
     assert words in done[1]
 
 
+def test_a_test_that_forgets_its_check_fails(shell, write):
+    write("test_fit.py", VERIFIED.format("").replace("check()", "check"))
+    assert "Write check() in its body" in shell("pytest -k optimality")[1]
+
+
+def test_theorems_made_in_a_loop_are_each_collected_once(shell, write):
+    write(
+        "test_loop.py",
+        """
+        from theoremcheck import Exact, theorem
+
+        FAMILY = [theorem(f"t{k}")(lambda k=k: Exact(k, equals=1)) for k in range(3)]
+        last = FAMILY[-1]
+        """,
+    )
+    assert "2 failed, 1 passed" in shell("pytest")[1]
+
+
 def test_two_theorems_cannot_share_an_id(shell, write):
     write("test_a.py", OWN)
     write("test_b.py", OWN)

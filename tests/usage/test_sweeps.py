@@ -48,7 +48,9 @@ def test_a_wrong_parameter_is_named():
     ("suffix", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<")]
 )
 def test_figures(table, tmp_path, suffix, start):
-    save_figure(table, tmp_path / f"figure.{suffix}")
+    save_figure(
+        pd.concat([table[:4], table[4:].reset_index(drop=True)]), tmp_path / f"figure.{suffix}"
+    )
     assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
 
 

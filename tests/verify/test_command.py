@@ -7,7 +7,7 @@ import pytest
 from theoremcheck.record.files import read
 
 SUBJECTS = """
-import ctypes, os, sys
+import ctypes, multiprocessing, os, sys, time
 import numpy as np
 
 def sound(X, y):
@@ -30,14 +30,24 @@ def spin(*arguments):
     while True:
         pass
 
+def sleep_as_an_orphan():
+    while not os.path.exists("run.json"):
+        time.sleep(0.1)
+    os._exit(0)
+
 raises = on_one_column(lambda: {}["[/bold] \\x1b[2J"])
 exits = on_one_column(lambda: sys.exit(0))
 vanishes = on_one_column(lambda: os._exit(0))
 crashes = on_one_column(lambda: ctypes.string_at(0))
 hangs = on_one_column(spin)
+forks = multiprocessing.get_context("fork")
+hangs_in_a_fork = on_one_column(lambda: forks.Pool(1).apply(sleep_as_an_orphan))
 none = on_one_column(lambda: None)
 nan = on_one_column(lambda: [np.nan])
 column = on_one_column(lambda: [[1.0]])
+
+def pair(X, y):
+    return sound(X, y), 0.0
 
 class Centred:
     def __init__(self, fit_intercept=True, rcond=None):
@@ -46,6 +56,10 @@ class Centred:
     def fit(self, X, y):
         self.coef_ = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean(), self.rcond)[0]
         self.intercept_ = y.mean() - X.mean(axis=0) @ self.coef_
+
+class Heir(Centred):
+    def __init__(self, needed):
+        super().__init__()
 """
 
 
@@ -62,6 +76,7 @@ def _subjects(write):
         ("vanishes", "crashed the interpreter: exit status 0"),
         ("crashes", "crashed the interpreter: Segmentation fault"),
         ("hangs", "hung"),
+        ("hangs_in_a_fork", "hung"),
         ("none", "returned None"),
         ("nan", "returned NaN"),
         ("column", "shape (1, 1), in place of (1,)"),
@@ -111,6 +126,16 @@ def test_a_class_takes_settings(cli):
     assert "truncates" in cli(f"{command} --set rcond=0.2")[1]
 
 
+def test_an_intercept_is_inherited_or_asked_for(cli):
+    assert cli("verify my.py:Heir --as min-norm --set needed=1 -k shapes[tall]")[0] == 0
+    assert "declare the intercept" in cli("verify my.py:pair --as min-norm -k shapes[tall]")[1]
+
+
+def test_a_run_of_skips_says_why(cli):
+    output = cli("verify my.py:ridge --as ridge --loss sum -k stress")[1]
+    assert "Nothing was checked: it is wrong before any stress" in output
+
+
 def test_a_run_leaves_only_its_report(cli, folder):
     assert cli("verify my.py:sound --as min-norm -k pinv.left --report out/run.html")[0] == 0
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*")}
@@ -129,6 +154,10 @@ def test_a_run_leaves_only_its_report(cli, folder):
         ("my.py:ridge --as min-norm", "cannot be called as f(X, y)"),
         ("my.py:sound --as inference --intercept", "column of ones"),
         ("my.py:Centred --as min-norm --set tol=1", "no parameter tol"),
+        ("my.py:Centred --as min-norm --weights", "Check --set and --weights"),
+        ("my.py:Centred --as min-norm --intercept --set fit_intercept=False", "contradicts"),
+        ("my.py:Heir --as min-norm", "missing 1 required"),
+        ("numpy.linalg:lstsq --set rcnd=1", "'rcnd'"),
         ("my.py:sound --as lad -k nothing", "matches no check"),
         ("my.py:sound --as lad --report run.pdf", ".html or .json"),
         ("my.py:sound --as lad --design data.csv", "Give both"),

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from zoo.sound import lstsq
 
-from theoremcheck import DeclarationError, MinNorm
+from theoremcheck import LAD, DeclarationError, MinNorm
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.own_design import OwnDesign
 from theoremcheck.checks.verification import checks_for
@@ -12,6 +12,11 @@ from theoremcheck.cli.csv_file import read_table
 CLEAN = "size,age,price\n1.5,3,10.25\n2.5,-1,14\n4,2,21.5\n5.25,7,22\n3,1,17\n"
 NUMBERS = [[1.5, 3, 10.25], [2.5, -1, 14], [4, 2, 21.5], [5.25, 7, 22], [3, 1, 17]]
 NAMED = "".join(f"{name},{line}\n" for name, line in zip("tabcde", CLEAN.split(), strict=True))
+
+
+def verdict(subject, design):
+    (check,) = (each for each in checks_for(subject, design) if each.theorem == "design.exact")
+    return check.run(Settings())[0].verdict
 
 
 def design_from(folder, text):
@@ -53,6 +58,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
         (CLEAN.replace("price", "cost"), "likeliest header is"),
         (CLEAN + "16.25,12,84.75\n", "totals"),
         ("size;price\n1.200;3\n2.500;4\n3;8\n", "decimals or thousands"),
+        ("size\tprice\n1.200\t3\n950\t4\n3\t8\n", "decimals or thousands"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ("size,price\n", "nothing to fit"),
         pytest.param("size,price\n" + "1,2\n" * 20_001, "limit is 20,000", id="too many rows"),
@@ -76,12 +82,28 @@ def test_a_fault_that_only_these_data_show_is_found():
     frame = pd.DataFrame({"turnover": 1e8 * rng.random(40), "flag": rng.random(40) < 0.5})
     design = OwnDesign.from_frame(frame.assign(y=1e-8 * frame.turnover + 5 * frame.flag), "y")
 
-    def verdict(fit):
-        (check,) = (c for c in checks_for(MinNorm(fit), design) if c.theorem == "design.exact")
-        return check.run(Settings())[0].verdict
+    assert verdict(MinNorm(lstsq), design) == "pass"
+    assert verdict(MinNorm(lambda X, y: np.linalg.lstsq(X, y, 1e-6)[0]), design) == "fragile"
+    assert verdict(MinNorm(lambda X, y: np.full(2, np.nan)), design) == "error"
 
-    assert verdict(lstsq) == "pass"
-    assert verdict(lambda X, y: np.linalg.lstsq(X, y, rcond=1e-6)[0]) == "fragile"
+
+def test_large_labels_do_not_loosen_the_check(folder):
+    design = design_from(folder, CLEAN.replace(",14", ",140000"))
+    assert verdict(MinNorm(lambda X, y: 1.001 * lstsq(X, y)), design) == "fail"
+
+
+def test_a_column_that_is_a_sum_in_decimals_is_dependent():
+    a, b, y = np.random.default_rng(0).integers(1, 99, (3, 40))
+    frame = pd.DataFrame({"a": a / 10, "b": b / 10, "total": (a + b) / 10, "y": y})
+    assert verdict(MinNorm(lstsq), OwnDesign.from_frame(frame, "y")) == "pass"
+
+
+@pytest.mark.parametrize("unit", [1, 1e6])
+@pytest.mark.parametrize("middle", [2, 3])
+def test_any_minimiser_of_tied_absolute_deviations_is_right(unit, middle):
+    frame = pd.DataFrame({"a": [unit] * 4 + [0], "b": [0] * 4 + [1], "y": [1e5, 2e5, 3e5, 4e5, 1]})
+    subject = LAD(lambda X, y: [1e5 * middle / unit, 1])
+    assert verdict(subject, OwnDesign.from_frame(frame, "y")) == "pass"
 
 
 def test_a_missing_value_in_a_frame_is_named():

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from zoo import first_red, results
@@ -44,6 +46,14 @@ def test_speaking_up_under_stress_is_not_fragile(signal):
     (result,) = results(LeastSquares(careful), "stress.collinearity")
     assert result.verdict == "pass"
     assert f"{signal} from" in result.summary
+
+
+def test_a_warning_on_every_call_excuses_nothing():
+    def noisy(X, y):
+        warnings.warn("Please cite us.", stacklevel=1)
+        return normal_equations(X, y)
+
+    assert next(results(LeastSquares(noisy), "stress.collinearity")).verdict == "fragile"
 
 
 def test_the_smallest_case_is_code_that_shows_the_fault():

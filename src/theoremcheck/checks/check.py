@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from theoremcheck._base import DeclarationError
@@ -24,10 +25,10 @@ class Settings:
     figures: bool = False
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.seed, int) and self.seed >= 0):
+        if not (isinstance(self.seed, int | np.integer) and self.seed >= 0):
             raise DeclarationError(f"seed is {self.seed!r}. Pass a whole number, 0 or more.")
         draws = self.max_draws
-        if draws is not None and not (isinstance(draws, int) and draws > 1):
+        if draws is not None and not (isinstance(draws, int | np.integer) and draws > 1):
             raise DeclarationError(f"max_draws is {draws!r}. Pass a whole number, 2 or more.")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from theoremcheck._base import DeclarationError
 from theoremcheck.conformance.inputs import Maker
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Description, Result
@@ -88,7 +89,9 @@ class Job:
 def _fatal_trouble(subject: Subject) -> str:
     make = Maker(subject, np.random.default_rng(0))
     for n, d in [(20, 3), (50, 10)]:
-        outcome = subject.ask(make.problem(n, d))
+        outcome = subject.ask(make.problem(n, d, weighted=subject.weights))
+        if outcome.message.startswith("raised TypeError") and "keyword arg" in outcome.message:
+            raise DeclarationError(f"{subject.name} {outcome.message}. Check --set and --weights.")
         if outcome.trouble != "died":
             return ""
     return outcome.message

@@ -1,11 +1,11 @@
 """`@verify`: the checks of a subject, as the parameters of one test."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import pytest
 
+from _theoremcheck_pytest import CheckCall
 from theoremcheck._base import DeclarationError
 from theoremcheck.subjects.targets import as_subject
 
@@ -39,12 +39,10 @@ def verify(
             raise DeclarationError(
                 f"known holds {name!r}: {reason!r}. Give a reason, and one of {', '.join(ids)}."
             )
-    run = partial(run_as_test, strict=strict, max_draws=max_draws, notes=own.notes if own else [])
-    return pytest.mark.parametrize(
-        "check",
-        [
-            partial(run, each, known=known.get(each.name, known.get(each.theorem, "")))
-            for each in checks
-        ],
-        ids=[check.name for check in checks],
-    )
+    options = {"strict": strict, "max_draws": max_draws, "notes": own.notes if own else []}
+    reasons = [known.get(each.name, known.get(each.theorem, "")) for each in checks]
+    calls = [
+        CheckCall(run_as_test, check, known=reason, **options)
+        for check, reason in zip(checks, reasons, strict=True)
+    ]
+    return pytest.mark.parametrize("check", calls, ids=[check.name for check in checks])

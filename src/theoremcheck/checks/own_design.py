@@ -1,7 +1,7 @@
 """Checks on a user's own design matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -12,12 +12,12 @@ from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.conformance import envelope, findings
 from theoremcheck.conformance.exact import has_exact_answer
 from theoremcheck.conformance.examinations import Examination, describe
-from theoremcheck.conformance.yardstick import yardstick_name
+from theoremcheck.conformance.yardstick import NEEDED_DIGITS, yardstick_name
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.models import LinearModel
 from theoremcheck.record.schema import Envelope
 from theoremcheck.subjects.problem import Problem
-from theoremcheck.subjects.regression import Ridge
+from theoremcheck.subjects.regression import LAD, Ridge
 from theoremcheck.subjects.subject import Subject
 
 from .check import Findings
@@ -95,26 +95,34 @@ class OwnDesign:
         problem = Problem(self.X, self.y, intercept=bool(subject.intercept))
         if isinstance(subject, Ridge) and problem.rank:
             problem = problem.but(penalty=float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}"))
-        if subject.is_everyday(problem):
+        if subject.is_well_conditioned(problem):
             return findings.of_tally(findings.compare(subject, [problem], exactly=1), rng)
         # In its own units, a column that is merely small would pass for a dependent one.
         sizes = np.abs(self.X).max(axis=0)
         if not subject.covers(problem.but(X=self.X / np.where(sizes, sizes, 1))):
-            return {
-                "verdict": Verdict.SKIP,
-                "summary": "it needs more rows than columns, and full rank",
-            }
-        reading, name = envelope.read(subject, problem, 1.0), yardstick_name(subject)
-        level, outcome = reading.level, reading.outcome
+            reason = "it needs more rows than columns, and full rank"
+            return {"verdict": Verdict.SKIP, "summary": reason}
+        return _as_stress(subject, problem)
+
+
+def _as_stress(subject: Subject, problem: Problem) -> Findings:
+    reading, name = envelope.read(subject, problem, 1.0), yardstick_name(subject)
+    level, outcome = reading.level, reading.outcome
+    if outcome.trouble in ("died", "invalid"):
+        return {"verdict": Verdict.ERROR, "summary": f"{subject.name} {outcome.message}", "fits": 1}
+    if isinstance(subject, LAD) and outcome.answer:
+        # Real data tie, and then only the objective can be judged.
+        excess = float(subject.error(problem, outcome.answer, reading.right))
+        digits = abs(round(np.log10(np.clip(excess, 1e-16, 1)), 1))
+        level = replace(level, digits=digits, yardstick=NEEDED_DIGITS)
+        summary = f"keeps {digits:g} digits of the objective"
+    else:
         summary = f"keeps {level.digits:g} digits, where {name} keeps {level.yardstick:g}"
-        if level.signal:
-            summary += f"; it {outcome.message or 'warned: ' + outcome.warning}"
-        fragile = Envelope("", name, 6, []).is_fragile(level)
-        return {
-            "verdict": Verdict.FRAGILE if fragile else Verdict.PASS,
-            "summary": summary,
-            "fits": 1,
-        }
+    if level.signal:
+        summary += f"; it {outcome.message or 'warned: ' + outcome.warnings[0]}"
+    if Envelope("", name, NEEDED_DIGITS, []).is_fragile(level):
+        return {"verdict": Verdict.FRAGILE, "summary": summary, "fits": 1}
+    return {"verdict": Verdict.PASS if level.right else Verdict.SKIP, "summary": summary, "fits": 1}
 
 
 def _fitted_model(X: Array, y: Array) -> tuple[LinearModel, str]:

@@ -52,6 +52,8 @@ def sweep(
     The table has a row for each claim in each cell; an array claim shows its worst entry. `margin`
     is relative, like `relative_error`. After Ctrl-C it holds the cells that were finished.
     """
+    if not isinstance(grid, Mapping | None):
+        raise DeclarationError(f'The grid is {grid!r}. Name its parameters, as in {{"n": [2, 3]}}.')
     settings = Settings(seed, max_draws)
     theorem = claims if isinstance(claims, Theorem) else _as_theorem(claims)
     if grid or not theorem.scenarios:

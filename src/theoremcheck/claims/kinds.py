@@ -171,7 +171,8 @@ class Distribution(Claim):
     within: float = 0.01
 
     def __post_init__(self) -> None:
-        if not (hasattr(self.law, "cdf") and hasattr(self.law, "ppf") and 0 < self.within < 1):
+        frozen = hasattr(self.law, "ppf") and not getattr(self.law, "numargs", 0)
+        if not (frozen and hasattr(self.law, "cdf") and 0 < self.within < 1):
             raise DeclarationError(
                 f"law is {self.law!r} and within is {self.within!r}. Pass a distribution such as "
                 "scipy.stats.chi2(3), and a fraction."

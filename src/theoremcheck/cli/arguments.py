@@ -34,8 +34,10 @@ def _number(kind: type, wanted: str, allowed: Callable[[Any], bool]) -> Callable
 def _report_path(text: str) -> Path:
     """Refused now, and not after the run."""
     path = Path(text)
-    if path.suffix not in (".html", ".json") or path.is_dir():
-        raise argparse.ArgumentTypeError(f"got {text!r}; name a file ending in .html or .json")
+    if path.suffix not in (".html", ".json") or path.is_dir() or path.with_suffix(".json").is_dir():
+        raise argparse.ArgumentTypeError(
+            f"got {text!r}; name a file, not a folder, ending in .html or .json"
+        )
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise argparse.ArgumentTypeError(f"cannot write in {folder}; choose another folder")
@@ -76,7 +78,12 @@ def parser() -> argparse.ArgumentParser:
     for name, meaning in SWITCHES.items():
         add(f"--{name}", action="store_true", help=meaning)
     fraction = _number(float, "a fraction such as 1e-6", lambda value: 0 <= value < 1)
-    add("--rtol", type=fraction, metavar="R", help="the accuracy that an iterative solver promises")
+    add(
+        "--rtol",
+        type=fraction,
+        metavar="R",
+        help="the relative error that an iterative solver promises",
+    )
     add(
         "--set",
         type=_setting,

@@ -152,8 +152,8 @@ def _decimal_mark(cells: list[Cell], delimiter: str) -> str:
             f"{commas[0]}, but line {points[0].line} holds {points[0].text!r}. Use one decimal "
             "mark throughout, and no thousands separator."
         )
-    # Semicolons are the sign of a locale in which 1.234 may be a thousand and more.
-    doubtful = commas or (points if delimiter == ";" else [])
+    # Unless commas part the columns, the locale may be one in which 1.234 is over a thousand.
+    doubtful = commas or (points if delimiter != "," else [])
     if doubtful and all(_MAYBE_THOUSANDS.fullmatch(cell.text) for cell in doubtful):
         raise DeclarationError(
             f"{doubtful[0]}, which may be decimals or thousands. Save the file with commas between "

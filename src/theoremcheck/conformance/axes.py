@@ -13,6 +13,8 @@ from theoremcheck.subjects.problem import Layout, Problem
 from theoremcheck.subjects.regression import LAD, MinNorm, Ridge
 from theoremcheck.subjects.subject import Subject
 
+from .yardstick import NEEDED_DIGITS, NEEDED_IN_FLOAT32
+
 VARIANTS = 2
 _ROWS = 25
 _RATIOS = [10.0**power for power in range(13)]
@@ -36,8 +38,7 @@ class Axis:
 
     @property
     def needed(self) -> float:
-        """The digits that the yardstick must keep for a level to count."""
-        return 4 if self.layout == "float32" else 6
+        return NEEDED_IN_FLOAT32 if self.layout == "float32" else NEEDED_DIGITS
 
     def problem(self, subject: Subject, level: float, variant: int) -> Problem:
         mild = _mild(np.random.default_rng(variant), _ROWS, bool(subject.intercept))

@@ -15,6 +15,7 @@ from theoremcheck.subjects.subject import Subject
 from .axes import VARIANTS, Axis
 from .exact import exact_answer
 from .example import as_code, shrink
+from .inputs import Maker
 from .yardstick import digits, yardstick, yardstick_name
 
 _MOST_ROWS_TO_SHRINK = 300
@@ -37,8 +38,16 @@ def read(subject: Subject, problem: Problem, value: float) -> Reading:
     if outcome.trouble in ("raised", "died"):
         level = Level(value, kept, possible, outcome.trouble)
     else:
-        level = Level(value, kept, possible, "warned" if outcome.warning else "")
+        level = Level(value, kept, possible, "warned" if _speaks_up(subject, outcome) else "")
     return Reading(problem, outcome, right, level)
+
+
+def _speaks_up(subject: Subject, outcome: Outcome) -> bool:
+    """A warning that even a plain fit draws says nothing about this one."""
+    if not outcome.warnings:
+        return False
+    plain = Maker(subject, np.random.default_rng(0)).problem(20, 3)
+    return bool(set(outcome.warnings) - set(subject.ask(plain).warnings))
 
 
 def explore(subject: Subject, axis: Axis) -> tuple[Envelope, list[Reading]]:

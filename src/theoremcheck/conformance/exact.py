@@ -22,6 +22,7 @@ _MP = mpmath.mp.clone()
 _MP.dps = 250
 # The minimum-norm solution is the limit of ridge. This close to it, no double can tell them apart.
 _VANISHING_PENALTY = _MP.mpf(10) ** -120
+_CUT = 1e-15
 
 _precise = np.vectorize(_MP.mpf, otypes=[object])
 
@@ -30,19 +31,29 @@ def has_exact_answer(subject: Subject) -> bool:
     return isinstance(subject, Regression | Inference)
 
 
-def exact_answer(subject: Subject, problem: Problem) -> Answer:
+def exact_answer(subject: Subject, problem: Problem, *, truncate: bool = False) -> Answer:
     """What the subject should return, correctly rounded."""
     if isinstance(subject, LAD):
         return exact_lad(problem)
-    return exact_least_squares(problem, covariance=isinstance(subject, Inference))
+    covariance = isinstance(subject, Inference)
+    return exact_least_squares(problem, covariance=covariance, truncate=truncate)
 
 
-def exact_least_squares(problem: Problem, *, covariance: bool = False) -> Answer:
-    """Ridge, or the shortest least-squares solution if the penalty is zero."""
+def exact_least_squares(
+    problem: Problem, *, covariance: bool = False, truncate: bool = False
+) -> Answer:
+    """Ridge, or the shortest least-squares solution if the penalty is zero.
+
+    `truncate` drops the directions of a well-conditioned problem that only the rounding of its
+    entries created: in binary, 0.1 + 0.2 is not 0.3.
+    """
     d, moments = problem.d, _cross_products(problem)
     means, moments = moments[0, 1:] / moments[0, 0], _reduced(moments, problem.intercept)
     gram, cross = moments[:d, :d], moments[:d, d]
     penalty = _MP.mpf(problem.penalty) or _VANISHING_PENALTY * (gram.trace() or 1)
+    if truncate:
+        # The filter λ²/(λ² + p²) is steep enough to be a cut, across so wide a gap.
+        gram, cross, penalty = gram @ gram, gram @ cross, (_CUT * gram.trace()) ** 2
     identity = np.eye(d, dtype=int).astype(object)
     sides = np.column_stack([cross, identity] if covariance else [cross])
     solved = _solve(gram + identity * penalty, sides)

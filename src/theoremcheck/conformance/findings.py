@@ -8,7 +8,7 @@ import numpy as np
 
 from theoremcheck._base import Rng
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
-from theoremcheck.decision.wording import percent
+from theoremcheck.decision.wording import counted, percent
 from theoremcheck.subjects.problem import Answer, Problem
 from theoremcheck.subjects.regression import LAD, Ridge
 from theoremcheck.subjects.subject import Subject
@@ -28,9 +28,11 @@ NOT_COVERED = {
 
 
 def right_answer(subject: Subject, problem: Problem) -> Answer:
-    return (
-        exact_answer(subject, problem) if has_exact_answer(subject) else subject.reference(problem)
-    )
+    """For a well-conditioned problem."""
+    if not has_exact_answer(subject):
+        return subject.reference(problem)
+    deficient = problem.rank < min(problem.n - problem.intercept, problem.d)
+    return exact_answer(subject, problem, truncate=deficient and not problem.penalty)
 
 
 def compare(subject: Subject, problems: Iterable[Problem], *, exactly: int) -> Tally:
@@ -80,9 +82,7 @@ def of_tally(tally: Tally, rng: Rng) -> Findings:
         return NOT_COVERED
     counts = {"fits": tally.fits, "batched_fits": tally.batched_fits}
     if miss is None:
-        summary = (
-            f"{tally.fits:,} fits agree with the right answer, to within {tally.tolerance:.1g}"
-        )
+        summary = f"right in {counted(tally.fits, 'fit')}, to within {tally.tolerance:.1g}"
         claim = agreement(label, Verdict.PASS, tally.error, tally.tolerance, tally.fits)
         return {"verdict": Verdict.PASS, "summary": summary, "claims": [claim], **counts}
 

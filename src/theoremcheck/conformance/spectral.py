@@ -158,7 +158,10 @@ def spectrum_faults(wrong: list[Sample]) -> Iterator[Suspect]:
     yield Suspect("divides by a singular value or pivot that is zero but for rounding", blown_up)
     yield Suspect("leaks into the null space: it fits the data, but with longer weights", leak)
     yield Suspect("truncates: it drops the weakest singular directions of X", truncated)
-    yield Suspect("stops conjugate gradients early, before they converge", _conjugate_gradients)
+    yield Suspect(
+        "stops conjugate gradients early: if that is meant, declare its error as rtol",
+        _conjugate_gradients,
+    )
     if descent := next(filter(None, map(_step_and_count, wrong)), None):
         yield from _gradient_descents(*descent)
 

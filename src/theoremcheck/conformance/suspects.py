@@ -93,7 +93,9 @@ def _intercept_faults(subject: Subject) -> Iterator[Suspect]:
         return {"w": w, "b": y_mean - X_mean @ w}
 
     if not subject.intercept:
-        yield Suspect("fits an intercept, which was not declared", undeclared)
+        yield Suspect(
+            "fits an intercept, which was not declared (--intercept, or intercept=True)", undeclared
+        )
         return
     yield Suspect("fits no intercept", missing)
     yield Suspect("penalises the intercept, like one more weight", penalised)
@@ -192,7 +194,9 @@ def _covariance_faults(probe: Sample) -> Iterator[Suspect]:
         )
 
     factor = np.trace(probe.got["cov"]) / np.trace(probe.right["cov"])
-    text = f"multiplies the covariance by {factor:.6g}, so the standard errors by {factor**0.5:.6g}"
+    text = f"multiplies the covariance by {factor:.6g}"
+    if factor > 0:
+        text += f", so the standard errors by {factor**0.5:.6g}"
     yield Suspect(text, lambda s: {"cov": factor * s.right["cov"]})
     yield Suspect(
         "leaves out the covariances between weights",

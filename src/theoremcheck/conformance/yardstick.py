@@ -9,6 +9,8 @@ from theoremcheck.subjects.regression import LAD
 from theoremcheck.subjects.subject import Subject
 
 MOST_DIGITS = 16.0
+# A level of stress counts only if the yardstick keeps this many.
+NEEDED_DIGITS, NEEDED_IN_FLOAT32 = 6, 4
 
 
 def yardstick_name(subject: Subject) -> str:

@@ -53,6 +53,16 @@ def judge(
     if isinstance(claim, Distribution):
         part = DistributionRule.parts[evidence.points.index(evidence.point)]  # type: ignore[arg-type]
         return replace(evidence, note="; ".join(filter(None, [part, evidence.note])))
+    point = evidence.point
+    if (
+        evidence.kind == "mean"
+        and evidence.verdict == Verdict.FAIL
+        and point
+        and point.low == point.high
+    ):
+        evidence = replace(
+            evidence, note="every draw was the same: does it use the rng it is given?"
+        )
     if isinstance(claim, Mean) and claim.along:
         return _placed(evidence, claim.along[0], np.ravel(claim.along[1]))
     return evidence

@@ -105,7 +105,7 @@ class _MatrixRule(_MomentRule):
     def __init__(self, relation: Relation, scale: ArrayLike, within: float, size: int) -> None:
         super().__init__(np.array([within]))
         self._relation, self._within = relation, within
-        self._whiten = _whitener(np.asarray(scale, dtype=float), size)
+        self._whiten = _whitener(np.atleast_2d(np.asarray(scale, dtype=float)), size)
         self._rows, self._columns = np.triu_indices(size)
         # Off-diagonal entries occur twice in the matrix.
         self._lengths = np.where(self._rows == self._columns, 1.0, np.sqrt(2))

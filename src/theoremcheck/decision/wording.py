@@ -17,6 +17,10 @@ def to_precision(value: float, step: float) -> str:
     return f"{rounded:#.{digits}g}".replace(".e", "e").rstrip(".")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def percent(fraction: float) -> str:
     """A relative size: a percentage where that reads well, else a plain number."""
     if 1e-4 <= abs(fraction) < 10:

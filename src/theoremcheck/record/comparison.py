@@ -42,6 +42,14 @@ def compare(old: Record, new: Record) -> Comparison:
         context.append(f"Subject: {min(old_names)} → {min(new_names)}")
         earlier = [replace(result, subject=min(new_names)) for result in earlier]
 
+    # A subject that is plainly wrong skips its stress checks. Once it is mended, they are new.
+    broken = {result.subject for result in earlier if result.verdict in ("fail", "error")}
+    unskipped = {result.key for result in new.results if result.verdict != Verdict.SKIP}
+    earlier = [
+        result
+        for result in earlier
+        if not (result.verdict == "skip" and result.subject in broken and result.key in unskipped)
+    ]
     before, after = ({result.key: result for result in each} for each in (earlier, new.results))
     faults = {(result.subject, result.cause) for result in earlier if result.diagnosed}
     changes = [
@@ -67,11 +75,12 @@ def _context(old: Record, new: Record) -> Iterator[str]:
 
 
 def _change(old: Result | None, new: Result | None, faults: set[tuple[str, str]]) -> Change | None:
-    if old is None or old.verdict == Verdict.SKIP:
-        if new is None or (old and new.verdict == Verdict.SKIP):
+    if old is None:
+        return Change(new, f"new check, {new.verdict}: {new.summary}", False) if new else None
+    if old.verdict == Verdict.SKIP:
+        if new is None or new.verdict == Verdict.SKIP:
             return None
-        worse = new.verdict.severity > Verdict.PASS.severity and not new.known
-        return Change(new, f"new check, {new.verdict}: {new.summary}", worse and old is not None)
+        return Change(new, f"skip → {new.verdict}: {new.summary}", new.verdict != Verdict.PASS)
     if new is None or new.verdict == Verdict.SKIP:
         now = f"skipped ({new.summary})" if new else "missing"
         return Change(replace(old, cause=""), f"vanished: was {old.verdict}, now {now}")

@@ -54,7 +54,7 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
     """
     format, parameters = _format(Path(path), ("pdf", "svg", "png")), _parameters(table)
     x = x or max(parameters, key=lambda name: table[name].nunique(), default=None)
-    table = table.dropna(subset=["estimate"])
+    table = table.dropna(subset=["estimate"]).reset_index(drop=True)
     if x not in parameters or table.empty:
         raise DeclarationError(
             f"Nothing to draw along {x!r}. Pass estimates, and one of {parameters}."

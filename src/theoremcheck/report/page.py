@@ -26,10 +26,6 @@ def _anchor(id: str) -> str:
     return quote(id, safe="")
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
     autoescape=True,
@@ -37,7 +33,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"anchor": _anchor, "counted": _counted, "thousands": "{:,}".format}
+_TEMPLATES.filters |= {"anchor": _anchor, "counted": wording.counted, "thousands": "{:,}".format}
 _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "SIGNS": _SIGNS,

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from theoremcheck.decision.evidence import CAPACITY, Verdict
+from theoremcheck.decision.wording import counted
 from theoremcheck.record.comparison import Change, Comparison
 from theoremcheck.record.schema import Record, Result
 
@@ -57,15 +58,20 @@ def show_verification(record: Record) -> None:
         _show(group[0].verdict.upper(), [next(_finding(group))])
     for result in record.results:
         spoke = result.envelope and any(level.signal for level in result.envelope.levels)
-        if spoke and result.verdict == Verdict.PASS:
+        if (spoke or result.theorem == "design.exact") and result.verdict in ("pass", "skip"):
             _show("NOTE", [f"{result.subject}, {result.scenario}: {result.summary}"])
+    if all(result.verdict == Verdict.SKIP for result in record.results):
+        for reason in dict.fromkeys(result.summary for result in record.results):
+            _show("SKIP", [f"Nothing was checked: {reason}."])
     for note in [*record.notes, *_little_headroom(record)]:
         _show("NOTE", [note])
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
     fits = sum(result.fits for result in record.results)
     batched = sum(result.batched_fits for result in record.results)
-    compared = f"{fits:,} fits compared" + (f", and {batched:,} more in batches" if batched else "")
+    compared = f"{counted(fits, 'fit')} compared" + f", and {batched:,} more in batches" * bool(
+        batched
+    )
     lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
     if fits > 100 and not any(result.verdict.red for result in record.results):
         lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")

@@ -26,7 +26,7 @@ class Outcome:
     answer: Answer = field(default_factory=dict)
     trouble: Literal["", "raised", "died", "invalid"] = ""
     message: str = ""
-    warning: str = ""
+    warnings: tuple[str, ...] = ()
     modified: str = ""
 
 
@@ -74,13 +74,13 @@ def call(function: Fit, problem: Problem, arguments: tuple[Any, ...], shapes: Sh
         except (Exception, SystemExit) as error:
             return Outcome(trouble="raised", message=describe_exception(error))
 
-    heard = [str(each.message) for each in caught if not issubclass(each.category, _HOUSEKEEPING)]
-    warning = _brief(heard[0]) or "an empty warning" if heard else ""
+    said = [str(each.message) for each in caught if not issubclass(each.category, _HOUSEKEEPING)]
+    heard = tuple(map(_brief, dict.fromkeys(said)))
     modified = [name for name in given if not _same(given[name], originals[name])]
     try:
-        return Outcome(_read(returned, shapes), warning=warning, modified=" and ".join(modified))
+        return Outcome(_read(returned, shapes), warnings=heard, modified=" and ".join(modified))
     except ValueError as error:
-        return Outcome(trouble="invalid", message=str(error), warning=warning)
+        return Outcome(trouble="invalid", message=str(error), warnings=heard)
 
 
 def _same(given: Any, original: Array) -> bool:
@@ -108,7 +108,9 @@ def _numbers(value: Any, name: str, shape: tuple[int, ...]) -> Array:
     except Exception:
         array = np.asarray(None)
     if array.dtype.kind not in "iuf":
-        raise ValueError(f"returned {_shown(value)} for {name}, in place of real numbers")
+        pair = name == "w" and isinstance(value, tuple) and len(value) == 2
+        hint = "; if that is (w, b), declare the intercept" * pair
+        raise ValueError(f"returned {_shown(value)} for {name}, in place of real numbers{hint}")
     if array.shape != shape and not (array.shape == (1,) and shape == ()):
         raise ValueError(f"returned {name} of shape {array.shape}, in place of {shape}")
     if np.ma.is_masked(value) or not np.isfinite(array).all():

@@ -110,6 +110,14 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
+
+    def let_go() -> None:
+        """A fork that held our pipes open would hide this process's death."""
+        for pipe in (requests.fileno(), replies.fileno(), alarm):
+            os.dup2(nowhere, pipe)
+
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=let_go)
     subject = None
     while requests.peek(1):
         batch, timeout = pickle.load(requests)

@@ -8,6 +8,8 @@ from typing import Any
 
 from theoremcheck._base import DeclarationError
 
+from .calling import describe_exception
+
 
 def is_estimator(target: Any) -> bool:
     return callable(getattr(target, "fit", None))
@@ -29,17 +31,11 @@ class FreshFit:
     intercept: bool
 
     def __call__(self, X: Any, y: Any, *penalty: float, **keywords: Any) -> Any:
-        model = self._new({**self.settings, **dict(zip(["alpha"], penalty, strict=False))})
+        model = _new(
+            self.estimator, {**self.settings, **dict(zip(["alpha"], penalty, strict=False))}
+        )
         model.fit(X, y, **keywords)
         return (model.coef_, model.intercept_) if self.intercept else model.coef_
-
-    def _new(self, settings: Mapping[str, Any]) -> Any:
-        if isinstance(self.estimator, type):
-            return self.estimator(**settings)
-        model = copy.deepcopy(self.estimator)
-        for name, value in settings.items():
-            setattr(model, name, value)
-        return model
 
 
 def fresh_fit(
@@ -47,17 +43,40 @@ def fresh_fit(
 ) -> FreshFit:
     """Unless told, the intercept follows the estimator's own `fit_intercept`."""
     known = parameters_of(estimator)
-    if unknown := [name for name in settings if name not in known]:
+    penalty = {"alpha": 1.0} if penalised else {}
+    unknown = [name for name in {**settings, **penalty} if name not in known]
+    if unknown and not _takes_any_keyword(estimator):
+        remedy = "Wrap it in f(X, y, penalty)" if unknown[0] in penalty else "Check the spelling"
         raise DeclarationError(
-            f"The estimator has no parameter {unknown[0]}. It has {list(known)}."
+            f"The estimator has no parameter {unknown[0]}, only {list(known)}. {remedy}."
         )
-    if penalised and "alpha" not in known:
+    if penalty.keys() & settings:
+        raise DeclarationError("alpha is the penalty, which the checks vary. Do not set it.")
+    if intercept is not None and intercept != settings.get("fit_intercept", intercept):
+        raise DeclarationError("fit_intercept contradicts the intercept option. Give one of them.")
+    try:
+        sample = _new(estimator, {**settings, **penalty})
+    except Exception as error:
         raise DeclarationError(
-            f"The estimator has no parameter alpha for the penalty, only {list(known)}. "
-            "Wrap it in a function f(X, y, penalty)."
-        )
+            f"Creating the estimator {describe_exception(error)}. Give it the parameters that it "
+            "needs, as with --set NAME=VALUE."
+        ) from None
     if intercept is None:
-        intercept = bool({**known, **settings}.get("fit_intercept", False))
+        intercept = bool(getattr(sample, "fit_intercept", False))
     if "fit_intercept" in known:
         settings = {**settings, "fit_intercept": intercept}
     return FreshFit(estimator, settings, intercept)
+
+
+def _takes_any_keyword(estimator: Any) -> bool:
+    found = inspect.signature(estimator).parameters.values() if isinstance(estimator, type) else ()
+    return any(parameter.kind == parameter.VAR_KEYWORD for parameter in found)
+
+
+def _new(estimator: Any, settings: Mapping[str, Any]) -> Any:
+    if isinstance(estimator, type):
+        return estimator(**settings)
+    model = copy.deepcopy(estimator)
+    for name, value in settings.items():
+        setattr(model, name, value)
+    return model

@@ -40,7 +40,7 @@ class Subject(ABC):
 
     `intercept`: it fits one, outside any penalty or norm, and a function returns (w, b).
     `weights`: it takes `sample_weight=`. `sparse`, `float32`: it also takes such input.
-    `rtol`, `sparse_rtol`: the accuracy of an iterative solver, on all input or on sparse input.
+    `rtol`, `sparse_rtol`: the relative error of an iterative solver, on all or on sparse input.
     `many_responses`: given y as (n, k), it returns w as (k, d).
     `parameters`: keyword arguments for the function or the class.
     """
@@ -159,15 +159,18 @@ class Subject(ABC):
 
     def is_everyday(self, problem: Problem) -> bool:
         """Whether a miss here would be the subject's fault, and not the problem's."""
+        units = np.abs(problem.X).max(), np.abs(problem.y).max() or 1.0
+        moderate = all(1 / _LARGEST_UNIT <= unit <= _LARGEST_UNIT for unit in units)
+        return moderate and self.is_well_conditioned(problem)
+
+    def is_well_conditioned(self, problem: Problem) -> bool:
         if not (problem.rank and self.covers(problem)):
             return False
         worst = _WORST_ITERATIVE_CONDITION if self.promised_rtol(problem) else _WORST_CONDITION
-        units = np.abs(problem.X).max(), np.abs(problem.y).max() or 1.0
         return (
             problem.condition <= worst
             and self.rounding(problem) <= _LOOSEST
             and (problem.penalty > 0 or problem.rank_is_clear)
-            and all(1 / _LARGEST_UNIT <= unit <= _LARGEST_UNIT for unit in units)
         )
 
 
