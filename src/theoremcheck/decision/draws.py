@@ -11,7 +11,7 @@ from theoremcheck.claims.kinds import Statistic
 
 # A block should fit the cache, yet be long enough to hide Python's overhead, and never be huge.
 _CACHED_NUMBERS, _MOST_NUMBERS = 2**16, 2**23
-_SHORT_BLOCK, _LONG_BLOCK = 256, 16384
+_SHORT_BLOCK, _LONG_BLOCK = 64, 16384
 _PILOT_DRAWS = 2
 
 
