@@ -118,6 +118,14 @@ def twenty_steps_of_descent(X, y, penalty):
     return w
 
 
+@fault(Ridge, None)
+def descent_that_diverges(X, y, penalty):
+    w, step = np.zeros(X.shape[1]), 3 / (np.linalg.norm(X, 2) ** 2 + penalty)
+    for _ in range(150):
+        w -= step * (X.T @ (X @ w - y) + penalty * w)
+    return w
+
+
 @fault(Ridge, "conjugate gradients early")
 def loose_conjugate_gradients(X, y, penalty):
     return cg(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y, rtol=1e-3)[0]

@@ -100,4 +100,4 @@ def _explains(subject: Subject, suspect: Suspect, sample: Sample) -> bool:
     if not sample.wrong:
         return unexplained <= 2 * tolerance
     error = _gap(subject, sample, sample.right)
-    return unexplained <= min(tolerance * max(error, 1.0), _UNEXPLAINED * min(error, 1e3))
+    return unexplained <= min(tolerance * max(error, 1.0), _UNEXPLAINED * min(error, 1.0))

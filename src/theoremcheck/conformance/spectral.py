@@ -147,9 +147,12 @@ def spectrum_faults(wrong: list[Sample]) -> Iterator[Suspect]:
         return _complete(sample.problem, sample.right["w"] + w - V @ w @ V)
 
     def blown_up(sample: Sample) -> Answer:
-        null_part = leak(sample)["w"] - sample.right["w"]
-        huge = np.linalg.norm(null_part) > _BLOWN_UP * np.linalg.norm(sample.right["w"])
-        return sample.got if huge else sample.right
+        """Huge weights, mostly in the null space. A divergent descent has none there."""
+        w, V = sample.got["w"], sample.directions
+        huge = np.linalg.norm(w) > _BLOWN_UP * np.linalg.norm(sample.right["w"])
+        return (
+            sample.got if huge and np.linalg.norm(V @ w) < np.linalg.norm(w) / 2 else sample.right
+        )
 
     def truncated(sample: Sample) -> Answer:
         place = np.arange(sample.problem.rank)
