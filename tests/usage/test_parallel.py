@@ -86,6 +86,15 @@ def test_a_sweep_from_a_users_module(write, folder, monkeypatch, cluster):
     assert sweep(largest, grid, scheduler=cluster.scheduler_address).equals(serial)
 
 
+@pytest.fixture
+def _ctrl_c_is_heard():
+    """A shell starts a background job with SIGINT ignored, and the job's children inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("_ctrl_c_is_heard")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_keeps_what_is_finished_and_leaves_no_worker(folder, jobs):
     run, _ = paused_run(folder, f"--report run.json --jobs {jobs}")
