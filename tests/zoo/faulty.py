@@ -196,6 +196,11 @@ def off_by_one_row(X, y):
     return lstsq(X[:-1], y[:-1])
 
 
+@fault(LeastSquares, "right weights by 1.01")
+def inflated_for_one_column(X, y):
+    return lstsq(X, y) * (1.01 if X.shape[1] == 1 else 1)
+
+
 @fault(LeastSquares, "6 decimal places")
 def rounded_for_display(X, y):
     return lstsq(X, y).round(6)

@@ -116,7 +116,8 @@ def penalty_faults(subject: Subject, wrong: list[Sample]) -> Iterator[Suspect]:
     for name, law in _HIDDEN.items():
         size = (seen - given) / law(probe.problem)
         text = f"has a hidden ridge: it adds {size:.3g}{name} to the diagonal of XᵀX"
-        yield _with_penalty(text, lambda p, size=size, law=law: p.penalty + size * law(p))  # type: ignore[misc]
+        if size > 0:
+            yield _with_penalty(text, lambda p, size=size, law=law: p.penalty + size * law(p))  # type: ignore[misc]
 
 
 def _multiplied(constant: float, name: str, law: Law) -> Suspect:
