@@ -9,7 +9,7 @@ from zoo.sound import SOUND, STABLE, lstsq, normal_equations, ridge_by_svd
 from theoremcheck import LeastSquares, MinNorm, Ridge
 
 # benchmarks/subjects.py runs every check on each, over many seeds.
-QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant")
+QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant", "ridge.too_large")
 
 
 @pytest.mark.parametrize(("subject", "cause"), FAULTY, ids=[each.name for each, _ in FAULTY])

@@ -91,15 +91,17 @@ class Problem:
         """How much the least stable textbook method magnifies rounding.
 
         It may solve the primal or the dual system, where only the penalty holds up the null
-        directions, and may put the intercept in as a column of ones instead of centring.
+        directions, and may put the intercept in as a column of ones instead of centring. Or it
+        may stack √penalty·I under X, and so round X at the size of a penalty that dwarfs it.
         """
         largest, smallest = self.sigma[[0, self.rank - 1]] ** 2
         smallest = self.penalty or smallest
+        stacked = np.sqrt(self.penalty / largest) if largest else 0
         if not self.intercept:
-            return float((largest + self.penalty) / smallest)
+            return float(max((largest + self.penalty) / smallest, stacked))
         lever = 1 + self.centre[0] @ self.centre[0]
         largest += self.total_weight * lever
-        return float(largest * (lever / smallest + 1 / self.total_weight))
+        return float(max(largest * (lever / smallest + 1 / self.total_weight), stacked))
 
     def __str__(self) -> str:
         facts = [f"n={self.n}", f"d={self.d}"]
