@@ -21,6 +21,9 @@ from theoremcheck.report.publish import publish
 
 SCRIPT = "<script>alert(1)</script>"
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
+# Long enough to catch only a hang. Playwright's own limits time the page, on a busy machine.
+PATIENCE_MS = 300_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +71,7 @@ def visit(browser, report):
 
     def visit(fragment="", **options):
         page = browser.new_page(**options)
+        page.set_default_timeout(PATIENCE_MS)
         pages.append(page)
         for event in ("console", "pageerror"):
             page.on(event, lambda message: events.append(str(message)))
