@@ -82,7 +82,7 @@ def scale(subject: Subject) -> Invariant:
     """A change of units changes its answer by the same factor."""
 
     def of_y(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
-        c = make.rng.choice([-30, 0.03, 30])
+        c = float(make.rng.choice([-30, 0.03, 30]))
         return problem.but(y=c * problem.y), lambda answer: _rescaled(answer, c, c)
 
     def of_x(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
