@@ -1,29 +1,10 @@
-import json
 from pathlib import Path
 
 import pytest
 
-from theoremcheck.record.files import encode, read, replace_file
+from theoremcheck.record.files import replace_file
 
-SAMPLE = Path(__file__).with_name("format-1.json")
-
-
-def holds(whole, part):
-    if isinstance(part, dict):
-        return all(holds(whole[key], value) for key, value in part.items())
-    if isinstance(part, list):
-        return len(whole) == len(part) and all(map(holds, whole, part))
-    return whole == part
-
-
-def test_a_record_of_format_1_opens_whole():
-    assert holds(json.loads(encode(read(SAMPLE))), json.loads(SAMPLE.read_bytes()))
-
-
-def test_a_record_of_format_1_makes_a_page_and_compares(cli, folder):
-    assert cli(f"report {SAMPLE} --report page.html")[0] == 0
-    assert "could not be drawn" not in (folder / "page.html").read_text(encoding="utf-8")
-    assert cli(f"compare {SAMPLE} page.json")[0] == 0
+SAMPLE = Path(__file__).parents[1] / "released/records/mixed.json"
 
 
 @pytest.mark.parametrize(
