@@ -15,3 +15,9 @@ EPSILON = float(np.finfo(float).eps)
 
 class DeclarationError(ValueError):
     """A theorem, claim, model or subject was set up in a way that cannot be checked."""
+
+
+def precision_of(*values: Any) -> float:
+    """The ε of the least precise of these numbers."""
+    types = [np.asarray(each).dtype for each in values]
+    return max([EPSILON, *(float(np.finfo(each).eps) for each in types if each.kind in "fc")])

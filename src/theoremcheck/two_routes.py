@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck._base import Array, Rng
-from theoremcheck.claims.kinds import Claims, Covariance, Exact, Mean
+from theoremcheck.claims.kinds import Claims, ClaimsByLabel, Covariance, Exact, Mean
 from theoremcheck.models import LinearModel
 
 __all__ = ["covariance", "mean", "mean_square"]
@@ -28,10 +28,10 @@ def mean(
     def statistic(rng: Rng, size: int) -> Array:
         return function(model.labels(rng, size))
 
-    return {
-        "Monte Carlo": Mean(statistic, equals=equals, scale=scale),
-        "exact moments": Exact(model.moments(function).mean, equals=equals, scale=scale),
-    }
+    return _both(
+        Mean(statistic, equals=equals, scale=scale),
+        Exact(model.moments(function).mean, equals=equals, scale=scale),
+    )
 
 
 def mean_square(
@@ -52,10 +52,10 @@ def mean_square(
         value = function(model.labels(rng, size))
         return np.einsum("...i,...i", value, value) - constant
 
-    return {
-        "Monte Carlo": Mean(statistic, equals=np.subtract(equals, constant), along=along),
-        "exact moments": Exact(model.moments(function).mean_square, equals=equals),
-    }
+    return _both(
+        Mean(statistic, equals=np.subtract(equals, constant), along=along),
+        Exact(model.moments(function).mean_square, equals=equals),
+    )
 
 
 def covariance(function: Callable[[Array], Array], model: LinearModel, *, equals: Array) -> Claims:
@@ -65,7 +65,11 @@ def covariance(function: Callable[[Array], Array], model: LinearModel, *, equals
     def statistic(rng: Rng, size: int) -> Array:
         return function(model.labels(rng, size))
 
-    return {
-        "Monte Carlo": Covariance(statistic, mean=moments.mean, equals=equals),
-        "exact moments": Exact(moments.covariance, equals=equals),
-    }
+    return _both(
+        Covariance(statistic, mean=moments.mean, equals=equals),
+        Exact(moments.covariance, equals=equals),
+    )
+
+
+def _both(simulated: Mean | Covariance, exact: Exact) -> Claims:
+    return ClaimsByLabel({"Monte Carlo": simulated, "exact moments": exact})

@@ -92,7 +92,7 @@ def test_streamed_moments_are_those_of_all_the_draws():
         return blocks[-1]
 
     point = decide(Mean(statistic, equals=1e9 + 5, scale=1)).point
-    draws = np.concatenate(blocks[1:]) - 1e9
+    draws = np.concatenate(blocks[2:]) - 1e9
     expected = draws.mean(), 4.5 * stats.sem(draws)
     assert_allclose([point.estimate - 1e9, point.high - point.estimate], expected, rtol=1e-4)
 
@@ -148,8 +148,9 @@ def test_binomial_intervals_are_statsmodels():
     assert_allclose(clopper_pearson(counts, 64, 1e-4), expected)
 
 
-def test_a_statistic_that_seeds_itself_is_asked_about():
-    assert "every draw was the same" in decide(Mean(lambda rng: 0.7, equals=1)).note
+def test_a_constant_statistic_is_pointed_out():
+    constant = Mean(lambda rng, size: np.full(size, 0.7), equals=1)
+    assert "every draw was the same" in decide(constant).note
 
 
 def test_a_statistic_may_return_one_draw():

@@ -1,11 +1,16 @@
 """Judging a theorem in one of its scenarios."""
 
-from collections.abc import Mapping
+import atexit
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import hypothesis
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from theoremcheck._base import DeclarationError, Fit
 from theoremcheck.claims.kinds import Claim, Exact, labelled
@@ -13,7 +18,6 @@ from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.decision.draws import generator
 from theoremcheck.decision.evidence import Evidence, Verdict, worst
 from theoremcheck.decision.judge import judge
-from theoremcheck.decision.wording import describe
 from theoremcheck.models import LinearModel
 
 from .check import Findings, Settings
@@ -43,7 +47,8 @@ def conclude(evidence: list[Evidence]) -> Findings:
     """The worst verdict, with the first claim that earned it."""
     verdict = worst(each.verdict for each in evidence)
     decisive = next(each for each in evidence if each.verdict == verdict)
-    return {"verdict": verdict, "summary": describe(decisive)}
+    unchecked = [each.description for each in evidence if each.verdict == Verdict.SKIP != verdict]
+    return {"verdict": verdict, "summary": "; ".join([decisive.description, *unchecked])}
 
 
 def _as_counterexample(verdict: Verdict, summary: str) -> Findings:
@@ -72,16 +77,10 @@ class _Trial:
         estimator = [] if self._fit is None else [self._fit]
         return labelled(self._theorem.function(*estimator, **arguments))
 
-    def judge(self, arguments: Mapping[str, Any]) -> list[Evidence]:
-        claims = list(self._claims(arguments).items())
-        if self._scenario.searched:
-            # Hypothesis would hunt for a random claim's rare false alarm, and find it.
-            claims = [(label, claim) for label, claim in claims if isinstance(claim, Exact)]
-            if not claims:
-                raise DeclarationError(
-                    f"{self._theorem.id}: scenario “{self._scenario.name}” is searched, but the "
-                    "theorem makes no Exact claim. Give it fixed arguments."
-                )
+    def judge(
+        self, arguments: Mapping[str, Any], claims: list[tuple[str, Claim]] | None = None
+    ) -> list[Evidence]:
+        claims = claims or list(self._claims(arguments).items())
         if self._scenario.counterexample:
             claims.sort(key=lambda pair: not isinstance(pair[1], Exact))
         models = [value for value in arguments.values() if isinstance(value, LinearModel)]
@@ -105,6 +104,8 @@ class _Trial:
         """Each claim at its closest call, or at the simplest input that refutes one."""
         theorem, scenario = self._theorem, self._scenario
         seen: dict[str, list[Evidence]] = {}
+        # Hypothesis would hunt for a random claim's rare false alarm, and find it.
+        random: dict[str, tuple[Claim, dict[str, Any]]] = {}
         strategies = {
             name: value if isinstance(value, st.SearchStrategy) else st.just(value)
             for name, value in scenario.arguments.items()
@@ -124,25 +125,74 @@ class _Trial:
         def holds(arguments: dict[str, Any]) -> None:
             if not scenario.counterexample:
                 theorem.require_hypotheses(scenario.name, arguments)
-            evidence = self.judge(arguments)
+            claims = self._claims(arguments).items()
+            exact = [(label, claim) for label, claim in claims if isinstance(claim, Exact)]
+            random.update({name: (c, arguments) for name, c in claims if not isinstance(c, Exact)})
+            if not exact:
+                raise DeclarationError(
+                    f"{theorem.id}: scenario “{scenario.name}” is searched, but the theorem makes "
+                    "no Exact claim. Give it fixed arguments."
+                )
+            evidence = self.judge(arguments, exact)
             if any(each.verdict.red for each in evidence):
                 raise _Refuted(evidence, arguments)
             for each in evidence:
                 seen.setdefault(each.label, []).append(each)
 
         try:
-            holds()
+            with _nothing_left_behind():
+                holds()
         except _Refuted as refuted:
             evidence, arguments = refuted.args
-            return evidence, "\n".join(f"{name} = {value!r}" for name, value in arguments.items())
-        return [
+            return evidence, _spelled(arguments)
+        evidence = [
             replace(max(tried, key=_closeness), draws=len(tried)) for tried in seen.values()
-        ], ""
+        ]
+        example = ""
+        for label, (claim, arguments) in random.items():
+            evidence.append(self._random_claim(label, claim, arguments))
+            example = _spelled(arguments) if evidence[-1].verdict.red else example
+        return evidence, example
+
+    def _random_claim(self, label: str, claim: Claim, arguments: Mapping[str, Any]) -> Evidence:
+        """It is judged on one of the inputs, unless a fixed scenario of the theorem judges it."""
+        if self._is_in_a_fixed_scenario(label):
+            note = "not judged here, since a random claim is left to the fixed scenarios"
+            return Evidence(claim.kind, "=", Verdict.SKIP, label=label, note=note)
+        return self.judge(arguments, [(label, claim)])[0]
+
+    def _is_in_a_fixed_scenario(self, label: str) -> bool:
+        fixed = (s for s in self._theorem.scenarios if not (s.searched or s.counterexample))
+        # The theorem's own estimator, since these claims are only read.
+        reader = _Trial(self._theorem, self._scenario, self._theorem.builtin, self._settings)
+        return any(label in reader._claims(each.arguments) for each in fixed)
+
+
+def _spelled(arguments: Mapping[str, Any]) -> str:
+    return "\n".join(f"{name} = {value!r}" for name, value in arguments.items())
+
+
+@contextmanager
+def _nothing_left_behind() -> Iterator[None]:
+    """Hypothesis keeps a cache, which does not belong in the user's folder."""
+    home: Any = storage_directory(intent_to_write=False)
+    set_hypothesis_home_dir(_scratch().name)
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(getattr(home, "path", home))
+
+
+@cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    scratch = tempfile.TemporaryDirectory(prefix="theoremcheck-")
+    atexit.register(scratch.cleanup)
+    return scratch
 
 
 def _closeness(evidence: Evidence) -> float:
     """How near an exact claim came to failing, in margins."""
     if evidence.point is None:
         return -float("inf")
-    gap = (evidence.point.estimate - evidence.point.target) / evidence.point.margin
+    gap = (evidence.point.estimate - evidence.point.target) / (evidence.point.margin or 1)
     return {"=": abs(gap), "≠": -abs(gap), "≥": -gap, ">": -gap}.get(evidence.relation, gap)

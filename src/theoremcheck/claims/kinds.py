@@ -5,13 +5,16 @@ A statistic is `f(rng, size)`, returning `size` independent draws along its firs
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, Literal, TypeAlias
+from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Real
+from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck._base import Array, DeclarationError
+
+from .labels import Labels, in_order, labels_of
 
 Statistic = Callable[..., Any]
 Relation = Literal["=", "≤", "≥", "<", ">", "≠"]
@@ -28,11 +31,67 @@ _RELATIONS: dict[str, Relation] = {
 }
 
 
+_LABELLED = (*_RELATIONS, "scale", "mean")
+
+
+def _no_truth_value(claims: object) -> NoReturn:
+    raise DeclarationError(
+        "A claim is neither true nor false until it is judged. Return it from a @theorem, or call "
+        "its assertion, such as assert_mean or assert_exact."
+    )
+
+
 class Claim:
     """Something that a check can uphold or refute."""
 
+    __bool__ = _no_truth_value
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+    def in_order(self, labels: Labels) -> Self:
+        """The claim, with its pandas objects in the order of `labels`, or else of its target."""
+        claim: Any = self
+        given = {name: getattr(self, name, None) for name in _LABELLED}
+        labelled = {name: value for name, value in given.items() if labels_of(value)}
+        if not labelled:
+            return self
+        labels = labels or labels_of(next(iter(labelled.values())))
+        if isinstance(self, Covariance | Loewner):
+            labels = labels[-1:] * 2
+        return replace(claim, **{name: in_order(each, labels) for name, each in labelled.items()})
+
+
+class ClaimsByLabel(dict[str, Claim]):
+    """A plain dict of claims would be true, whatever they said."""
+
+    __bool__ = _no_truth_value
+
 
 Claims: TypeAlias = "Claim | Mapping[str, Claims]"
+
+
+def as_numbers(values: Any, name: str, *, complex_too: bool = False) -> Array:
+    """In double precision, with a masked entry as NaN."""
+    array = np.where(values.mask, np.nan, values.data) if np.ma.is_masked(values) else values
+    array = np.asarray(array)
+    if array.dtype.kind == "c" and complex_too:
+        return array.astype(complex)
+    try:
+        if array.dtype.kind in "biufO":
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError):
+        pass
+    raise DeclarationError(
+        f"The {name} is {values!r}. Pass real numbers. Of complex ones, only Exact can claim that "
+        "they are equal: otherwise claim their real and imaginary parts."
+    )
+
+
+def _require_fraction(within: Any) -> None:
+    if not (isinstance(within, Real) and 0 < float(within) < 1):
+        raise DeclarationError(f"within is {within!r}. Pass a fraction, such as 0.02 for 2%.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,9 +112,8 @@ class _Comparison(Claim):
             )
         if not np.isfinite(self.target).all():
             raise DeclarationError(f"The target is {self.target}. It must be finite.")
-        within = getattr(self, "within", None)
-        if within is not None and not 0 < within < 1:
-            raise DeclarationError(f"within is {within!r}. Pass a fraction, such as 0.02 for 2%.")
+        if (within := getattr(self, "within", None)) is not None:
+            _require_fraction(within)
 
     @property
     def _given(self) -> list[str]:
@@ -66,8 +124,13 @@ class _Comparison(Claim):
         return _RELATIONS[self._given[0]]
 
     @property
+    def stated(self) -> Any:
+        """The target, as it was given."""
+        return getattr(self, self._given[0])
+
+    @property
     def target(self) -> Array:
-        return np.asarray(getattr(self, self._given[0]), dtype=float)
+        return as_numbers(self.stated, "target")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,7 +148,7 @@ class _Ordered(_Comparison):
 
 
 def _positive_scale(scale: ArrayLike | None, default: ArrayLike) -> Array:
-    unit = np.asarray(default if scale is None else scale, dtype=float)
+    unit = as_numbers(default if scale is None else scale, "scale")
     if not np.all((unit > 0) & np.isfinite(unit)):
         raise DeclarationError(
             f"The scale is {unit}, so a relative margin means nothing. Where a target is zero, "
@@ -129,6 +192,11 @@ class Proportion(_Ordered):
         super().__post_init__()
         if not np.all((self.target >= 0) & (self.target <= 1)):
             raise DeclarationError(f"The target is {self.target}. A probability lies in [0, 1].")
+        farthest = np.maximum(self.target, 1 - self.target)
+        if self.within is not None and np.any(self.within >= farthest):
+            raise DeclarationError(
+                f"within is {self.within!r}, so every probability would pass. Pass a smaller one."
+            )
 
     @property
     def margin(self) -> Array:
@@ -171,11 +239,11 @@ class Distribution(Claim):
     within: float = 0.01
 
     def __post_init__(self) -> None:
+        _require_fraction(self.within)
         frozen = hasattr(self.law, "ppf") and not getattr(self.law, "numargs", 0)
-        if not (frozen and hasattr(self.law, "cdf") and 0 < self.within < 1):
+        if not (frozen and hasattr(self.law, "cdf")):
             raise DeclarationError(
-                f"law is {self.law!r} and within is {self.within!r}. Pass a distribution such as "
-                "scipy.stats.chi2(3), and a fraction."
+                f"law is {self.law!r}. Pass a distribution such as scipy.stats.chi2(3)."
             )
 
 
@@ -205,14 +273,18 @@ class Loewner(Claim):
     scale: ArrayLike
     within: float = DEFAULT_MARGIN
 
+    def __post_init__(self) -> None:
+        _require_fraction(self.within)
+
 
 @dataclass(frozen=True, eq=False)
 class Exact(_Ordered):
     """A comparison with no randomness in it, true up to rounding.
 
-    Rounding is allowed half the digits of `scale`, which is the largest |target| unless given.
-    It is allowed more on a scenario whose model is ill conditioned, in proportion to κ(X)², or in
-    proportion to `condition` where the computation amplifies errors by some other known factor.
+    Rounding is allowed half the digits of `scale` or, without one, of each entry of the target,
+    and none between whole numbers. It is allowed more on a scenario whose model is ill
+    conditioned, in proportion to κ(X)², or in proportion to `condition` where the computation
+    amplifies errors by some other known factor.
     """
 
     value: ArrayLike
@@ -223,6 +295,19 @@ class Exact(_Ordered):
 
     keywords: ClassVar[tuple[str, ...]] = (*_Ordered.keywords, "differs_from")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.condition is not None and not self.condition > 0:
+            raise DeclarationError(f"condition is {self.condition!r}. Pass a positive factor.")
+
+    @property
+    def numbers(self) -> Array:
+        return as_numbers(self.value, "value", complex_too=self.relation in "=≠")
+
+    @property
+    def target(self) -> Array:
+        return as_numbers(self.stated, "target", complex_too=self.relation in "=≠")
+
     @property
     def unit(self) -> Array:
         return _positive_scale(self.scale, np.abs(self.target).max())
@@ -232,12 +317,15 @@ def labelled(claims: Any, prefix: str = "") -> dict[str, Claim]:
     """A theorem's claims by label, with nested labels joined."""
     if isinstance(claims, Claim):
         return {prefix: claims}
-    if not isinstance(claims, Mapping) or not claims:
+    if not isinstance(claims, Mapping) or not len(claims):
         raise DeclarationError(
             f"The theorem returned {claims!r}. Return a claim such as Mean(...) or Exact(...), "
             "or a dict of them by label."
         )
     flat: dict[str, Claim] = {}
     for label, inner in claims.items():
-        flat |= labelled(inner, f"{prefix}, {label}" if prefix else str(label))
+        more = labelled(inner, f"{prefix}, {label}" if prefix else str(label))
+        if repeated := sorted(flat.keys() & more):
+            raise DeclarationError(f"Two claims are labelled “{repeated[0]}”. Rename one.")
+        flat |= more
     return flat

@@ -4,18 +4,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtrik, betaincinv
 
-from theoremcheck._base import Array, DeclarationError
+from theoremcheck._base import Array, DeclarationError, precision_of
 from theoremcheck.claims.kinds import Distribution, Proportion, Quantile
 
-from .draws import Draws
+from .draws import Draws, NotFinite
 from .evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE
-from .sequential import Interval, Look, Rule, per_part
+from .sequential import Interval, Look, Rule, draws_that_fit, per_part, rounding_of
 
 _LOOKS = 16
 # The chance, at one look, that one end of an interval is wrong.
 _PASS_LEVEL, _FAIL_LEVEL = FALSE_PASS_RATE / _LOOKS, FALSE_FAIL_RATE / _LOOKS / 2
 _BUDGET = 2**19
 _TAIL = 0.01
+_TINY = 1e-300
 
 
 def clopper_pearson(successes: ArrayLike, trials: int, level: float) -> Interval:
@@ -73,12 +74,15 @@ class QuantileRule(_CountRule):
         self._relation, self._q = claim.relation, claim.q
         self._target, self._scale = per_part(claim.target, draws), per_part(claim.unit, draws)
         self._margin = self._scale * (0.0 if claim.strict else claim.within)
+        self._rounding = rounding_of(claim, draws)
         self._values: list[Array] = []
         # Before this many draws, even the sample's extreme does not bound the quantile.
         fewest = np.log(_FAIL_LEVEL) / np.log(max(claim.q, 1 - claim.q))
         self.first_look = max(1024, 2 ** int(np.ceil(np.log2(fewest + 2))))
         if claim.strict:
             self.first_look = max(64, 2 ** int(np.ceil(np.log2(fewest + 2))))
+        room = draws_that_fit(draws, self.first_look) // self.first_look
+        self.looks = min(self.looks, room.bit_length())
 
     def add(self, values: Array) -> None:
         self._values.append(values.reshape(len(values), -1).astype(float))
@@ -92,7 +96,8 @@ class QuantileRule(_CountRule):
 
         estimate = ordered[int(np.ceil(self._q * draws)) - 1]
         narrow, wide = interval(_PASS_LEVEL), interval(_FAIL_LEVEL)
-        return Look(self._relation, estimate, narrow, wide, self._target, self._margin, self._scale)
+        sizes = self._target, self._margin, self._scale, self._rounding
+        return Look(self._relation, estimate, narrow, wide, *sizes)
 
     def budget(self, look: Look, draws: int) -> float:
         if self._relation in "<>":
@@ -115,9 +120,12 @@ class DistributionRule(_CountRule):
                 "make a claim for each entry."
             )
         self._law, self._within = claim.law, claim.within
-        self._cuts = np.asarray(claim.law.ppf([_TAIL, 1 - _TAIL]), dtype=float)
-        if not np.isfinite(self._cuts).all():
+        self._continuous = not hasattr(claim.law, "pmf")
+        cuts = np.asarray(claim.law.ppf([_TAIL, 1 - _TAIL]), dtype=float)
+        if not np.isfinite(cuts).all():
             raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
+        self._nudge = 4 * precision_of(draws.pilot)
+        self._cuts = self._nudged(cuts, 1) if self._continuous else cuts
         up_to_cuts = claim.law.cdf(self._cuts)
         self._tails = np.array([up_to_cuts[0], 1 - up_to_cuts[1]])
         self._in_tails = np.zeros(2)
@@ -126,13 +134,22 @@ class DistributionRule(_CountRule):
 
     def add(self, values: Array) -> None:
         self._in_tails += np.sum(values <= self._cuts[0]), np.sum(values > self._cuts[1])
-        self._up_to.append(self._law.cdf(values))
-        if hasattr(self._law, "pmf"):
-            self._below.append(self._up_to[-1] - self._law.pmf(values))
+        if self._continuous:
+            # Such a law may have atoms too. They show as a jump in its cdf.
+            below, up_to = (self._law.cdf(self._nudged(values, side)) for side in (-1, 1))
+        else:
+            up_to = self._law.cdf(values)
+            below = up_to - self._law.pmf(values)
+        if not np.isfinite(up_to).all():
+            raise NotFinite(f"the law's cdf is NaN at {values[~np.isfinite(up_to)][0]}")
+        self._up_to.append(up_to)
+        self._below.append(below)
+
+    def _nudged(self, values: Array, side: int) -> Array:
+        return values + side * (self._nudge * np.abs(values, dtype=float) + _TINY)
 
     def look(self, draws: int) -> Look:
-        up_to = np.sort(np.concatenate(self._up_to))
-        below = np.sort(np.concatenate(self._below)) if self._below else up_to
+        up_to, below = (np.sort(np.concatenate(each)) for each in (self._up_to, self._below))
         steps = np.arange(draws + 1) / draws
         distance = max(np.max(steps[1:] - up_to), np.max(below - steps[:-1]))
 

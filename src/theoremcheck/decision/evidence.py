@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from theoremcheck.claims.kinds import Relation
 
+from .wording import percent, to_precision
+
 # What one random comparison promises, and how many of them a suite may hold at a risk of 1e-3.
 FALSE_FAIL_RATE = 5e-7
 FALSE_PASS_RATE = 1e-3
@@ -50,14 +52,27 @@ class Point:
     scale: float
     x: float | None = None
 
+    def figures(self) -> tuple[str, str, str, str]:
+        """The estimate, the ends of its interval and the target, with digits enough to compare."""
+        step = (self.high - self.low) / 2
+        if step > 0:
+            estimate, low, high = (
+                to_precision(x, step) for x in (self.estimate, self.low, self.high)
+            )
+            return estimate, low, high, f"{self.target:.6g}"
+        gap = abs(self.estimate - self.target)
+        digits = 12 if self.margin < gap < 1e-5 * abs(self.target) else 6
+        estimate = f"{self.estimate:.{digits}g}"
+        return estimate, estimate, estimate, f"{self.target:.{digits}g}"
+
 
 @dataclass(frozen=True)
 class Evidence:
     """The verdict on one claim. `point` is the entry that came closest to refuting it.
 
-    `points` holds every entry of a random array claim, at positions named by `along`. `parts`
-    counts the random comparisons that could have raised a false alarm, and `entries` the numbers
-    that an exact claim compared.
+    `points` holds every entry of a random array claim, at positions named by `along`, or at
+    `categories` if those are not numbers. `parts` counts the random comparisons that could have
+    raised a false alarm, and `entries` the numbers that an exact claim compared.
     """
 
     kind: str
@@ -72,8 +87,29 @@ class Evidence:
     note: str = ""
     along: str = ""
     points: list[Point] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
+
+    @property
+    def margin_text(self) -> str:
+        if self.point is None or not self.point.margin:
+            return "none"
+        if self.kind in ("proportion", "distribution", "agreement"):
+            return f"{self.point.margin:.2g}"
+        return percent(self.point.margin / self.point.scale)
+
+    @property
+    def description(self) -> str:
+        """What was observed, what was expected, and how sure the comparison is."""
+        text = self.note
+        if self.point:
+            estimate, low, high, target = self.point.figures()
+            relation = "" if self.relation == "=" else f"{self.relation} "
+            text = f"observed {estimate}, expected {relation}{target}; margin {self.margin_text}"
+            if self.parts:
+                text += f", interval [{low}, {high}] from {self.draws:,} draws"
+            if self.note:
+                text += f" ({self.note})"
+        return f"{self.label}: {text}" if self.label else text
 
     def __repr__(self) -> str:
-        from .wording import describe
-
-        return f"{self.verdict.upper()} {describe(self)}"
+        return f"{self.verdict.upper()} {self.description}"

@@ -1,21 +1,27 @@
 """The verdict on a comparison that only rounding can blur."""
 
+from typing import Any
+
 import numpy as np
 
-from theoremcheck._base import EPSILON, DeclarationError
-from theoremcheck.claims.kinds import Exact
+from theoremcheck._base import Array, DeclarationError, precision_of
+from theoremcheck.claims.kinds import Exact, Relation
+from theoremcheck.claims.labels import labels_of
 
 from .evidence import Evidence, Point, Verdict
 
 _ROUNDING_GROWTH = 256
+# A small entry may be what is left of large ones, and so carry this many of their roundings.
+_CANCELLATION = 1024
 _LOOSEST = 1e-2
 
 
 def judge_exact(claim: Exact, condition: float) -> Evidence:
     """`condition` is how much the scenario amplifies rounding, unless the claim has its own."""
-    value = np.asarray(claim.value, dtype=float)
+    claim = claim.in_order(labels_of(claim.value))
+    relation, value = claim.relation, claim.numbers
     if not value.size:
-        return Evidence("exact", claim.relation, Verdict.SKIP, note="there is nothing to compare")
+        return Evidence("exact", relation, Verdict.SKIP, note="there is nothing to compare")
     try:
         target, scale = (
             np.broadcast_to(a, value.shape).ravel() for a in (claim.target, claim.unit)
@@ -27,23 +33,63 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
         ) from None
     value = value.ravel()
     if not np.isfinite(value).all():
-        return Evidence("exact", claim.relation, Verdict.ERROR, note="the value is NaN or infinite")
+        return Evidence("exact", relation, Verdict.ERROR, note="the value is NaN or infinite")
 
-    tolerance = max(EPSILON**0.5, _ROUNDING_GROWTH * EPSILON * (claim.condition or condition))
+    epsilon, condition = precision_of(claim.value, claim.stated), claim.condition or condition
+    tolerance = max(epsilon**0.5, _ROUNDING_GROWTH * epsilon * condition)
     if tolerance > _LOOSEST:
-        note = (
-            f"rounding could explain an error of {tolerance:.0%}: use a better conditioned design"
+        remedy = (
+            "more precise numbers" if epsilon**0.5 > _LOOSEST else "a better conditioned design"
         )
-        return Evidence("exact", claim.relation, Verdict.INCONCLUSIVE, note=note)
+        note = f"rounding could explain an error of {tolerance:.0%}: use {remedy}"
+        return Evidence("exact", relation, Verdict.INCONCLUSIVE, note=note)
+    if claim.scale is None and _whole(claim.value) and _whole(claim.stated):
+        gap = np.subtract(claim.value, claim.stated, dtype=object)
+        return _compare(relation, value, target, np.ravel(gap).astype(float), 0 * scale, scale)
 
-    gap = (value - target) / scale
-    excess = {"=": np.abs(gap), "≠": np.abs(gap), "≤": gap, "<": gap, "≥": -gap, ">": -gap}
-    part = int(excess[claim.relation].argmax())
-    worst = excess[claim.relation][part]
-    holds = {"≠": worst > tolerance, "<": worst < -tolerance, ">": worst < -tolerance}.get(
-        claim.relation, worst <= tolerance
+    gap = value - target
+    evidence = _compare(relation, value, target, gap, tolerance * scale, scale)
+    if claim.scale is not None or evidence.verdict != Verdict.PASS or relation in "≠<>":
+        return evidence
+    own = _own_margins(target, tolerance, min(_CANCELLATION * epsilon * condition, tolerance))
+    closer = _compare(relation, value, target, gap, own, scale)
+    if closer.verdict == Verdict.PASS:
+        return evidence
+    note = (
+        "this entry is wrong for its own size, and right only beside the largest: pass scale=, "
+        "one for each entry or one for all"
     )
-    got, unit = float(value[part]), float(scale[part])
-    point = Point(got, got, got, float(target[part]), float(tolerance * unit), unit)
+    return Evidence("exact", relation, Verdict.INCONCLUSIVE, closer.point, note=note)
+
+
+def _whole(values: Any) -> bool:
+    return np.asarray(values).dtype.kind in "biu"
+
+
+def _own_margins(target: Array, tolerance: float, cancellation: float) -> Array:
+    """What rounding may do to each entry, if that does not depend on the units of the others."""
+    sizes = np.abs(target)
+    margins = np.maximum(tolerance * sizes, cancellation * sizes.max())
+    for place in np.flatnonzero((sizes > 0) & (sizes < margins / _LOOSEST)):
+        # A round number was meant. Any other this small may itself be what rounding left.
+        if float(f"{sizes[place]:.4g}") == sizes[place]:
+            margins[place] = _LOOSEST * sizes[place]
+    return margins
+
+
+def _compare(
+    relation: Relation, value: Array, target: Array, gap: Array, margin: Array, scale: Array
+) -> Evidence:
+    excess = np.abs(gap) if relation in "=≠" else gap if relation in "≤<" else -gap
+    beyond = excess + margin if relation in "<>" else excess - margin
+    part = int((beyond / scale).argmax())
+    holds = {"≠": beyond[part] > 0, "<": beyond[part] < 0, ">": beyond[part] < 0}.get(
+        relation, beyond[part] <= 0
+    )
+    note, got, wanted = "", value[part], target[part]
+    if np.iscomplexobj(gap):
+        note, got, wanted = f"the distance of {got:.6g} from {wanted:.6g}", abs(gap[part]), 0.0
+    got = float(got)
+    point = Point(got, got, got, float(wanted), float(margin[part]), float(scale[part]))
     verdict = Verdict.PASS if holds else Verdict.FAIL
-    return Evidence("exact", claim.relation, verdict, point, entries=value.size)
+    return Evidence("exact", relation, verdict, point, entries=value.size, note=note)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import Array, DeclarationError, Rng
+from theoremcheck._base import DeclarationError
 from theoremcheck.claims.kinds import (
+    DEFAULT_MARGIN,
     Claim,
     Covariance,
     Distribution,
@@ -16,11 +18,10 @@ from theoremcheck.claims.kinds import (
     Mean,
     Proportion,
     Quantile,
-    Statistic,
 )
 
 from .counts import DistributionRule, ProportionRule, QuantileRule
-from .draws import Draws, NotFinite, batched
+from .draws import Draws, NotFinite, PairedSampler, Sampler
 from .evidence import Evidence, Verdict
 from .exact import judge_exact
 from .means import CovarianceRule, LoewnerRule, MeanRule
@@ -42,46 +43,32 @@ def judge(
     """Judge one claim on the draws that `seed` and `key` determine."""
     if isinstance(claim, Exact):
         return judge_exact(claim, condition)
-    statistic = claim.statistic
-    if isinstance(claim, Covariance) and claim.mean is None:
-        statistic = _centred_by_pairs(statistic)
+    paired = isinstance(claim, Covariance) and claim.mean is None
+    sampler = (PairedSampler if paired else Sampler)(claim.statistic)
     try:
-        draws = Draws(statistic, seed, key)
+        draws = Draws(sampler, seed, key)
+        claim = claim.in_order(sampler.labels)
         evidence = decide(_RULES[type(claim)](claim, draws), draws, max_draws)
     except NotFinite as error:
-        return Evidence(type(claim).__name__.lower(), "=", Verdict.ERROR, note=str(error))
+        return Evidence(claim.kind, "=", Verdict.ERROR, note=str(error))
+    notes = [evidence.note, draws.watch.note]
     if isinstance(claim, Distribution):
-        part = DistributionRule.parts[evidence.points.index(evidence.point)]  # type: ignore[arg-type]
-        return replace(evidence, note="; ".join(filter(None, [part, evidence.note])))
-    point = evidence.point
-    if (
-        evidence.kind == "mean"
-        and evidence.verdict == Verdict.FAIL
-        and point
-        and point.low == point.high
-    ):
-        evidence = replace(
-            evidence, note="every draw was the same: does it use the rng it is given?"
-        )
+        notes.insert(0, DistributionRule.parts[evidence.points.index(evidence.point)])  # type: ignore[arg-type]
+    if evidence.relation in "<>" and claim.within not in (None, DEFAULT_MARGIN):
+        notes.append("within= has no effect, since a strict inequality has no margin")
+    evidence = replace(evidence, note="; ".join(filter(None, notes)))
     if isinstance(claim, Mean) and claim.along:
-        return _placed(evidence, claim.along[0], np.ravel(claim.along[1]))
+        return _placed(evidence, claim.along[0], np.ravel(claim.along[1]).tolist())
     return evidence
 
 
-def _centred_by_pairs(statistic: Statistic) -> Statistic:
-    draw = batched(statistic)
-
-    def difference(rng: Rng, size: int) -> Array:
-        first, second = (np.asarray(draw(rng, size), dtype=float) for _ in range(2))
-        return (first - second) / np.sqrt(2)
-
-    return difference
-
-
-def _placed(evidence: Evidence, name: str, positions: Array) -> Evidence:
+def _placed(evidence: Evidence, name: str, positions: list[Any]) -> Evidence:
     if len(positions) != evidence.parts:
         raise DeclarationError(
             f"along= has {len(positions)} positions for {evidence.parts} entries. Give one each."
         )
+    if not all(isinstance(position, Real) and np.isfinite(position) for position in positions):
+        evidence = replace(evidence, categories=[str(position) for position in positions])
+        positions = list(range(len(positions)))
     points = [replace(p, x=float(x)) for p, x in zip(evidence.points, positions, strict=False)]
     return replace(evidence, along=name, points=points)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck._base import Array, DeclarationError
-from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Relation
+from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Relation, as_numbers
 
 from .draws import Draws
-from .sequential import Look, Rule, per_part
+from .sequential import Look, Rule, draws_that_fit, per_part, rounding_of
 from .tails import Tail
 
 # In standard errors. They allow for repeated looks and for skewness: they are calibrated, not
@@ -58,7 +58,7 @@ class _MomentRule(Rule):
     def budget(self, look: Look, draws: int) -> float:
         spread = (look.narrow[1] - look.estimate) * np.sqrt(draws) / Z_PASS
         gap = look.scale if look.relation in "<>" else look.margin
-        return max(self.first_fail, BUDGET_FACTOR * float(np.max(spread / gap)) ** 2)
+        return max(self.first_fail, BUDGET_FACTOR * min(float(np.max(spread / gap)), 1e100) ** 2)
 
 
 class MeanRule(_MomentRule):
@@ -69,7 +69,8 @@ class MeanRule(_MomentRule):
             raise DeclarationError(
                 "The statistic is true or false. Claim a proportion, whose intervals are exact."
             )
-        self._relation = claim.relation
+        draws_that_fit(draws, self.first_look)
+        self._relation, self._rounding = claim.relation, rounding_of(claim, draws)
         self._target, self._scale = per_part(claim.target, draws), per_part(claim.unit, draws)
         self._margin = 0.0 if claim.strict else claim.within
         super().__init__(np.full(len(self._target), self._margin))
@@ -91,8 +92,8 @@ class MeanRule(_MomentRule):
         estimate = self._target + self._scale * self._mean
         error = self._scale * np.sqrt(self._squares / max(draws - 1, 1) / draws)
         narrow, wide = ((estimate - z * error, estimate + z * error) for z in (Z_PASS, Z_FAIL))
-        margin = self._margin * self._scale
-        return Look(self._relation, estimate, narrow, wide, self._target, margin, self._scale)
+        sizes = self._target, self._margin * self._scale, self._scale, self._rounding
+        return Look(self._relation, estimate, narrow, wide, *sizes)
 
 
 class _MatrixRule(_MomentRule):
@@ -105,7 +106,7 @@ class _MatrixRule(_MomentRule):
     def __init__(self, relation: Relation, scale: ArrayLike, within: float, size: int) -> None:
         super().__init__(np.array([within]))
         self._relation, self._within = relation, within
-        self._whiten = _whitener(np.atleast_2d(np.asarray(scale, dtype=float)), size)
+        self._whiten = _whitener(np.atleast_2d(as_numbers(scale, "matrix")), size)
         self._rows, self._columns = np.triu_indices(size)
         # Off-diagonal entries occur twice in the matrix.
         self._lengths = np.where(self._rows == self._columns, 1.0, np.sqrt(2))

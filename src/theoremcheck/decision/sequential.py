@@ -5,24 +5,34 @@ one, which must lie outside it for a fail. Anything else means more draws, while
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import Array, DeclarationError
-from theoremcheck.claims.kinds import Relation
+from theoremcheck._base import Array, DeclarationError, precision_of
+from theoremcheck.claims.kinds import Relation, as_numbers
 
-from .draws import Draws
+from .draws import Draws, NotFinite
 from .evidence import Evidence, Point, Verdict
 from .tails import HEAVIEST_SHAPE
 
 Interval = tuple[Array, Array]
 
+_ROUNDINGS = 64
+# A rare component looks like a heavy tail until enough of it has been drawn.
+_PATIENCE_WITH_TAILS = 16
+_MOST_BYTES = 2**30
+
 
 @dataclass(frozen=True)
 class Look:
-    """Estimates and intervals after some draws, as flat arrays with an entry for each part."""
+    """Estimates and intervals after some draws, as flat arrays with an entry for each part.
+
+    A strict inequality must hold by more than `rounding`.
+    """
 
     relation: Relation
     estimate: Array
@@ -31,12 +41,13 @@ class Look:
     target: Array
     margin: Array
     scale: Array
+    rounding: Array | float = 0.0
 
     def room(self, low: Array, high: Array) -> Array:
         """How far inside the margin an interval lies; negative if it sticks out."""
         under_top = self.target + self.margin - high if self.relation in "=≤<" else np.inf
         over_bottom = low - self.target + self.margin if self.relation in "=≥>" else np.inf
-        return np.minimum(under_top, over_bottom)
+        return np.minimum(under_top, over_bottom) - self.rounding * (self.relation in "<>")
 
     @property
     def upheld(self) -> Array:
@@ -96,7 +107,7 @@ class Rule(ABC):
 def per_part(values: Any, draws: Draws) -> Array:
     """One value for each entry of a draw."""
     try:
-        return np.broadcast_to(np.asarray(values, dtype=float), draws.shape).ravel()
+        return np.broadcast_to(as_numbers(values, "target"), draws.shape).ravel()
     except ValueError:
         raise DeclarationError(
             f"One draw has shape {draws.shape}, but its target or scale has shape "
@@ -104,19 +115,36 @@ def per_part(values: Any, draws: Draws) -> Array:
         ) from None
 
 
+def rounding_of(claim: Any, draws: Draws) -> Array:
+    """How far rounding alone can move each entry of a statistic from its target."""
+    size = np.maximum(np.abs(per_part(claim.target, draws)), per_part(claim.unit, draws))
+    return _ROUNDINGS * precision_of(draws.pilot, claim.stated) * size
+
+
+def draws_that_fit(draws: Draws, fewest: int) -> int:
+    """For a rule that keeps its draws in memory, and needs `fewest` of them."""
+    entries = draws.pilot[0].size
+    if 8 * entries * fewest > _MOST_BYTES:
+        raise DeclarationError(
+            f"One draw has {entries:,} entries, and the limit is {_MOST_BYTES // (8 * fewest):,}. "
+            "Claim fewer of them, or a summary such as their norm."
+        )
+    return _MOST_BYTES // (8 * entries)
+
+
 def decide(rule: Rule, draws: Draws, max_draws: int | None) -> Evidence:
     """Look until the claim is upheld or refuted, or the budget is spent."""
     limit = min(max_draws or rule.last_look, rule.last_look)
     n = min(rule.first_look, limit)
     while True:
-        for values in draws.up_to(n):
-            rule.add(values)
-        look = rule.look(n)
+        look = _look_after(rule, draws, n)
         budget = rule.budget(look, n)
         verdict, part, khat = _verdict(rule, look, n)
-        if verdict != Verdict.INCONCLUSIVE or 2 * n > limit or (n >= budget and not max_draws):
+        patience = _PATIENCE_WITH_TAILS if look.upheld.all() else 1
+        spent = n >= limit or (n >= patience * budget and not max_draws)
+        if verdict != Verdict.INCONCLUSIVE or spent:
             break
-        n *= 2
+        n = min(2 * n, limit)
 
     parts = len(look.estimate)
     evidence = Evidence(
@@ -135,6 +163,25 @@ def decide(rule: Rule, draws: Draws, max_draws: int | None) -> Evidence:
         note = f"little headroom: on another seed, {limit:,} draws may leave this undecided"
         return replace(evidence, note=note)
     return evidence
+
+
+def _look_after(rule: Rule, draws: Draws, n: int) -> Look:
+    for values in draws.up_to(n):
+        with _overflow_refused():
+            rule.add(values)
+    with _overflow_refused():
+        return rule.look(n)
+
+
+@contextmanager
+def _overflow_refused() -> Iterator[None]:
+    try:
+        with np.errstate(over="raise"):
+            yield
+    except FloatingPointError:
+        raise NotFinite(
+            "the statistic is so far from its target that its variance overflows"
+        ) from None
 
 
 def _verdict(rule: Rule, look: Look, n: int) -> tuple[Verdict, int, float | None]:
@@ -166,7 +213,10 @@ def _what_would_decide(rule: Rule, look: Look, n: int, khat: float | None) -> st
     if khat is not None:
         lean += f" (tail shape {khat:.2f})"
         if khat > HEAVIEST_SHAPE and n >= rule.first_look:
-            return f"{lean}, but the variance looks infinite: claim a quantile instead"
+            return (
+                f"{lean}, but the variance looks infinite: claim a quantile instead or, if a rare "
+                "component explains it, allow more draws"
+            )
     needed = max(needed, rule.first_look, 0 if leans_to_pass else rule.first_fail, 2 * n)
     if needed > rule.last_look:
         return f"{lean}, but no allowed number of draws ({rule.last_look:,}) is likely to decide"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
-from theoremcheck.decision.wording import figures
 
 from .schema import Record, Result
 
@@ -122,7 +121,7 @@ def _moved_statistics(old: Result, new: Result) -> Iterator[str]:
             for was, now in pairs:
                 if _moved(claim, was, now):
                     name = claim.label or f"the {claim.kind}"
-                    start, end = figures(was)[0], figures(now)[0]
+                    start, end = was.figures()[0], now.figures()[0]
                     yield f"{name} moved from {start} to {end}, past its margin"
 
 

@@ -37,9 +37,7 @@ _TEMPLATES.filters |= {"anchor": _anchor, "counted": wording.counted, "thousands
 _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "SIGNS": _SIGNS,
-    "figures": wording.figures,
     "leading_claim": outline.leading_claim,
-    "margin_text": wording.margin_text,
     "picture": images.picture,
     "plots_of": plots_of,
     "typeset": images.typeset,

@@ -61,7 +61,7 @@ def _against_theory(results: Sequence[Result]) -> list[Plot]:
     if curves:
         shown = dict(list(curves.items())[:_MOST_CURVES])
         series = [series_of(n, [p.x or 0.0 for p in points], points) for n, points in shown.items()]
-        x_label, names = first.along, []
+        x_label, names = first.along, first.categories
     else:
         shown = {n: c.points or [c.point] for n, c in claims.items() if c.point}
         shown = dict(list(shown.items())[:_MOST_SCENARIOS])
