@@ -6,6 +6,7 @@
 The first run installs what is needed into .venv.
 """
 
+import os
 import subprocess
 import sys
 import venv
@@ -20,7 +21,8 @@ def install() -> None:
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT), HOME / "installed"
     if not (stamp.exists() and stamp.read_bytes() == wanted):
         print(f"Installing into {HOME}. This takes a few minutes, once.", flush=True)
-        venv.create(HOME, with_pip=True)
+        # Some builds of Python cannot run from a copy.
+        venv.create(HOME, with_pip=True, symlinks=sys.platform != "win32")
         if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", ".[test]"], cwd=ROOT):
             sys.exit("pip could not install the dependencies. Its messages are above.")
         stamp.write_bytes(wanted)
@@ -32,5 +34,6 @@ if __name__ == "__main__":
     if sys.argv[1:2] not in (["theorems"], ["tests"]):
         sys.exit(__doc__)
     install()
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # Accelerate heeds nothing else.
     workers = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
     sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-q", *workers, *sys.argv[1:]], cwd=ROOT))

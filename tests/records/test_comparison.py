@@ -52,7 +52,7 @@ def test_mending_a_subject_is_no_regression():
         subject = MinNorm(lambda X, y: factor * np.linalg.lstsq(X, y, 1e-6)[0], name="f")
         return Record(results=list(results(subject, "everyday.shapes.tall", "stress.column")))
 
-    assert [result.verdict for result in record(2).results] == ["fail", "skip"]
+    assert [result.verdict for result in record(2).results] == ["fail", "fail"]
     assert not compare(record(2), record(1)).regressions
 
 

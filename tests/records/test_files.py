@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from theoremcheck.record.files import replace_file
+from theoremcheck.record.destination import replace_file
 
 SAMPLE = Path(__file__).parents[1] / "released/records/mixed.json"
 

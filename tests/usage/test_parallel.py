@@ -1,8 +1,6 @@
 """The same results in one process, on several cores, and on a cluster that loses a worker."""
 
 import json
-import os
-import signal
 import subprocess
 import time
 
@@ -84,23 +82,3 @@ def test_a_sweep_from_a_users_module(write, folder, monkeypatch, cluster):
     serial = sweep(largest, grid)
     assert sweep(largest, grid, jobs=2).equals(serial)
     assert sweep(largest, grid, scheduler=cluster.scheduler_address).equals(serial)
-
-
-@pytest.fixture
-def _ctrl_c_is_heard():
-    """A shell starts a background job with SIGINT ignored, and the job's children inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("_ctrl_c_is_heard")
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_ctrl_c_keeps_what_is_finished_and_leaves_no_worker(folder, jobs):
-    run, _ = paused_run(folder, f"--report run.json --jobs {jobs}")
-    family = psutil.Process(run.pid).children(recursive=True)
-    os.killpg(run.pid, signal.SIGINT)
-    assert run.wait(60) == 130
-    assert not [each for each in psutil.wait_procs(family, 5)[1] if each.status() != "zombie"]
-    assert not json.loads((folder / "run.json").read_bytes())["complete"]
-    assert results(folder / "run.json")

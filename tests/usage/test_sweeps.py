@@ -2,7 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from theoremcheck import DeclarationError, Mean, assert_mean, save_figure, save_table, sweep
+from theoremcheck import (
+    DeclarationError,
+    Exact,
+    Mean,
+    Proportion,
+    assert_mean,
+    save_figure,
+    save_table,
+    sweep,
+)
+from theoremcheck.report import exports
 from theoremcheck.theorems.weight_error import min_norm_risk_eq
 
 RISKY = ["=cmd()", "50% of a_b & $c^"]
@@ -70,3 +80,49 @@ def test_a_latex_table_keeps_text_as_text(table, tmp_path):
 def test_evidence_displays_as_a_sentence():
     evidence = assert_mean(lambda rng, size: rng.random(size), equals=0.5)
     assert repr(evidence).startswith("PASS mean: observed 0.")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Mean(lambda rng, size: rng.normal(-1.1, 0.1, size), equals=-1),
+        Mean(lambda rng, size: rng.normal(1.1, 0.1, size), equals=1, scale=0.5),
+        Proportion(lambda rng, size: rng.random(size) < 0.3, equals=0.2),
+    ],
+)
+def test_a_relative_error_has_one_definition(claim):
+    (row,) = sweep(lambda: claim).itertuples()
+    assert row.relative_error == pytest.approx(row.estimate / row.theory - 1)
+
+
+def test_a_refuted_cell_says_that_stopping_biased_it(table):
+    assert table.note.str.contains("biases").tolist() == (table.verdict == "fail").tolist()
+
+
+def test_entries_may_lie_along_names(tmp_path):
+    def claim(n):
+        def draws(rng, size):
+            return rng.normal(n, 0.1, (size, 2))
+
+        return Mean(draws, equals=n, along=("method", ["ols", "ridge"]))
+
+    found = sweep(claim, {"n": [1, 2]})
+    assert found.verdict.tolist() == ["pass", "pass"]
+    save_figure(found, tmp_path / "figure.svg")
+
+
+@pytest.mark.parametrize("grid", [[0, 0.5, 1, 1.5, 2], [0, 0.5, 1.5, 2]])
+def test_no_line_crosses_a_pole(tmp_path, monkeypatch, grid):
+    drawn = []
+    monkeypatch.setattr(exports, "render", lambda plot, format: drawn.append(plot) or b"")
+    found = sweep(lambda x: Exact(1 / (x - 1), equals=1 / (x - 1)), {"x": grid})
+    save_figure(found, tmp_path / "figure.svg")
+    assert drawn[0].series[0].theory == [-1, -2, None, 2, 1]
+
+
+def test_files_suit_a_journal(table, tmp_path):
+    greek = table.rename(columns={"n": "λ₁²"})
+    save_figure(greek, tmp_path / "figure.pdf")
+    save_table(greek, tmp_path / "table.tex")
+    assert b"/Type3" not in (tmp_path / "figure.pdf").read_bytes()
+    assert r"\lambda" in (tmp_path / "table.tex").read_text("ascii")

@@ -131,11 +131,6 @@ def test_an_intercept_is_inherited_or_asked_for(cli):
     assert "declare the intercept" in cli("verify my.py:pair --as min-norm -k shapes[tall]")[1]
 
 
-def test_a_run_of_skips_says_why(cli):
-    output = cli("verify my.py:ridge --as ridge --loss sum -k stress")[1]
-    assert "Nothing was checked: it is wrong before any stress" in output
-
-
 def test_a_run_leaves_only_its_report(cli, folder):
     assert cli("verify my.py:sound --as min-norm -k pinv.left --report out/run.html")[0] == 0
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*")}

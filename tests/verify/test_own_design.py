@@ -59,6 +59,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
         (CLEAN + "16.25,12,84.75\n", "totals"),
         ("size;price\n1.200;3\n2.500;4\n3;8\n", "decimals or thousands"),
         ("size\tprice\n1.200\t3\n950\t4\n3\t8\n", "decimals or thousands"),
+        (CLEAN.replace("\n", ",Oak\n").replace("14,", '14,"'), "Line 3 opens a quotation"),
+        ("flag,price\nTrue,1\n,2\nfalse,4\n", "Line 3, column 'flag', is missing"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ("size,price\n", "nothing to fit"),
         pytest.param("size,price\n" + "1,2\n" * 20_001, "limit is 20,000", id="too many rows"),
@@ -67,6 +69,21 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
 def test_anything_else_names_its_cause(folder, text, cause):
     with pytest.raises(DeclarationError, match=cause):
         design_from(folder, text)
+
+
+def test_true_and_false_are_one_and_zero(folder):
+    design = design_from(folder, "flag,price\nTrue,1\nFALSE,2\nfalse,4\n")
+    assert design.X.ravel().tolist() == [1, 0, 0]
+
+
+def test_a_cell_of_text_may_have_several_lines(folder):
+    assert len(design_from(folder, NAMED.replace("\nb,", '\n"b,\nor so",')).y) == 5
+
+
+def test_a_wide_file_is_refused_at_its_first_row(folder):
+    names = ",".join(f"x{i}" for i in range(5000))
+    with pytest.raises(DeclarationError, match="limit is"):
+        design_from(folder, f"{names},price\n{'1,' * 5000}1\nthis row is never read\n")
 
 
 def test_the_output_states_each_choice(cli, write):

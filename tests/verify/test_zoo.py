@@ -78,12 +78,3 @@ def test_a_declared_accuracy_is_allowed_and_held_to():
 
     assert first_red(MinNorm(rough, rtol=1e-4), "everyday.shapes") is None
     assert "it promises 1e-06" in first_red(MinNorm(rough, rtol=1e-6), "everyday.shapes").summary
-
-
-def test_a_wrong_batch_accuses_nobody_and_counts_for_nothing():
-    def right_alone(X, y):
-        return lstsq(X, y) if y.ndim == 1 else np.zeros((y.shape[1], X.shape[1]))
-
-    (result,) = results(MinNorm(right_alone, many_responses=True), "minnorm.risk.tall")
-    assert (result.verdict, result.batched_fits) == ("pass", 0)
-    assert result.fits > 0

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.models.moments import NotLinear
+from theoremcheck.record.files import require_recordable
 from theoremcheck.record.schema import Description, Result
 from theoremcheck.subjects.calling import describe_exception
 
@@ -68,8 +69,11 @@ class Check:
         try:
             with one_thread():
                 result = self.result(settings, **self.examine(settings))
+            require_recordable(result)
         except NotLinear as error:
             result = self.result(settings, verdict=Verdict.FAIL, summary=str(error))
+        except WorkerLost:
+            raise
         except Exception as error:
             summary, raised = f"the check {describe_exception(error)}", error
             result = self.result(settings, verdict=Verdict.ERROR, summary=summary)

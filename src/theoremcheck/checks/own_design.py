@@ -86,17 +86,23 @@ class OwnDesign:
                 yield theorem, Scenario(SCENARIO, arguments, counterexample=False)
 
     def examinations(self, subject: Subject) -> Iterator[Examination]:
-        if has_exact_answer(subject):
-            about = describe((-4, "Your design"), 0, self._as_given.__doc__, [SCENARIO])
-            yield Examination("design.exact", SCENARIO, about, partial(self._as_given, subject))
+        about = describe((-4, "Your design"), 0, self._as_given.__doc__, [SCENARIO])
+        yield Examination("design.exact", SCENARIO, about, partial(self._as_given, subject))
 
     def _as_given(self, subject: Subject, rng: Rng) -> Findings:
         """It is right on your data, exactly as they are."""
         problem = Problem(self.X, self.y, intercept=bool(subject.intercept))
+        if not has_exact_answer(subject):
+            # The built-in estimator can judge only a well-conditioned problem.
+            norms = np.linalg.norm(self.X, axis=0)
+            problem = problem.but(X=self.X / np.where(norms, norms, 1))
+        problem = subject.completed(problem, rng)
         if isinstance(subject, Ridge) and problem.rank:
             problem = problem.but(penalty=float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}"))
         if subject.is_well_conditioned(problem):
             return findings.of_tally(findings.compare(subject, [problem], exactly=1), rng)
+        if not has_exact_answer(subject):
+            return findings.NOT_COVERED
         # In its own units, a column that is merely small would pass for a dependent one.
         sizes = np.abs(self.X).max(axis=0)
         if not subject.covers(problem.but(X=self.X / np.where(sizes, sizes, 1))):
@@ -119,7 +125,7 @@ def _as_stress(subject: Subject, problem: Problem) -> Findings:
     else:
         summary = f"keeps {level.digits:g} digits, where {name} keeps {level.yardstick:g}"
     if level.signal:
-        summary += f"; it {outcome.message or 'warned: ' + outcome.warnings[0]}"
+        summary += "; it " + (outcome.message or f"warned “{outcome.warnings[0]}”")
     if Envelope("", name, NEEDED_DIGITS, []).is_fragile(level):
         return {"verdict": Verdict.FRAGILE, "summary": summary, "fits": 1}
     return {"verdict": Verdict.PASS if level.right else Verdict.SKIP, "summary": summary, "fits": 1}

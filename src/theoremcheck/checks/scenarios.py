@@ -47,7 +47,7 @@ def conclude(evidence: list[Evidence]) -> Findings:
     """The worst verdict, with the first claim that earned it."""
     verdict = worst(each.verdict for each in evidence)
     decisive = next(each for each in evidence if each.verdict == verdict)
-    unchecked = [each.description for each in evidence if each.verdict == Verdict.SKIP != verdict]
+    unchecked = [each.description for each in evidence if each.put_off]
     return {"verdict": verdict, "summary": "; ".join([decisive.description, *unchecked])}
 
 
@@ -126,7 +126,9 @@ class _Trial:
             if not scenario.counterexample:
                 theorem.require_hypotheses(scenario.name, arguments)
             claims = self._claims(arguments).items()
-            exact = [(label, claim) for label, claim in claims if isinstance(claim, Exact)]
+            exact: list[tuple[str, Claim]] = [
+                (label, claim) for label, claim in claims if isinstance(claim, Exact)
+            ]
             random.update({name: (c, arguments) for name, c in claims if not isinstance(c, Exact)})
             if not exact:
                 raise DeclarationError(

@@ -15,12 +15,12 @@ from theoremcheck.record.schema import BUILT_IN, Description
 from .check import Check, Findings, Settings
 from .scenarios import examine
 
-_PACKAGE = "theoremcheck.theorems"
+CATALOGUE = "theoremcheck.theorems"
 OWN_CHAPTER = 0
 
 
 def _chapters() -> list[str]:
-    return [f"{_PACKAGE}.{name}" for name in importlib.import_module(_PACKAGE).CHAPTERS]
+    return [f"{CATALOGUE}.{name}" for name in importlib.import_module(CATALOGUE).CHAPTERS]
 
 
 def theorems_of(module: ModuleType) -> list[Theorem]:
@@ -35,16 +35,14 @@ def catalogue() -> list[Theorem]:
 
 def checks_of(theorem: Theorem) -> list[Check]:
     """One for each scenario, on the theorem's own estimator."""
-    return [
-        Check(
-            theorem.id,
-            scenario.name,
-            BUILT_IN,
-            partial(describe_theorem, theorem),
-            partial(_examine_with_figure, theorem, scenario),
-        )
-        for scenario in theorem.scenarios
-    ]
+    theorem.taken = True
+    return [check_of(theorem, scenario) for scenario in theorem.scenarios]
+
+
+def check_of(theorem: Theorem, scenario: Scenario) -> Check:
+    describe = partial(describe_theorem, theorem)
+    examine = partial(_examine_with_figure, theorem, scenario)
+    return Check(theorem.id, scenario.name, BUILT_IN, describe, examine)
 
 
 def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Settings) -> Findings:
@@ -66,7 +64,7 @@ def describe_theorem(theorem: Theorem) -> Description:
             heading.split("\n")[0].rstrip("."),
             1 + chapters.index(function.__module__),
         )
-        notation = (sys.modules[_PACKAGE].__doc__ or "").partition("Notation: ")[2].strip()
+        notation = (sys.modules[CATALOGUE].__doc__ or "").partition("Notation: ")[2].strip()
     source, line = "", 0
     with contextlib.suppress(OSError, TypeError):  # Code typed at a prompt has no source.
         lines, line = inspect.getsourcelines(function)

@@ -4,6 +4,7 @@ from functools import partial
 
 from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.conformance import findings
+from theoremcheck.conformance.exact import has_exact_answer
 from theoremcheck.conformance.examinations import Examination, examinations
 from theoremcheck.decision.draws import generator
 from theoremcheck.decision.evidence import Verdict
@@ -27,7 +28,10 @@ def checks_for(subject: Subject, design: OwnDesign | None = None) -> list[Check]
         (t, scenario) for t in theorems for scenario in t.scenarios if not scenario.counterexample
     ]
     found = list(examinations(subject))
-    fits = max((_THEOREM_FITS if found else _FITS_WITHOUT_CONFORMANCE) // len(cases), _FEWEST_FITS)
+    fits = max(
+        (_THEOREM_FITS if has_exact_answer(subject) else _FITS_WITHOUT_CONFORMANCE) // len(cases),
+        _FEWEST_FITS,
+    )
     if design:
         found += design.examinations(subject)
         cases += design.scenarios(theorems)

@@ -2,8 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
 
 from hypothesis.strategies import SearchStrategy
 
@@ -37,8 +37,12 @@ class Scenario:
         return any(isinstance(value, SearchStrategy) for value in self.arguments.values())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Theorem:
+    """`home` is the namespace of the module whose import declared it. It is `taken` once it has
+    been turned into checks.
+    """
+
     id: str
     statement: tuple[str, ...]
     function: Callable[..., Claims]
@@ -47,6 +51,21 @@ class Theorem:
     scenarios: tuple[Scenario, ...]
     caveats: tuple[Caveat, ...]
     figure: Figure | None
+    home: dict[str, Any] = field(default_factory=dict, init=False)
+    taken: bool = field(default=False, init=False)
+    pytestmark: list[Any] = field(default_factory=list, init=False)
+
+    # A pytest mark attaches itself only to what can be called, and has a name.
+    __name__ = "theorem"
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise DeclarationError(
+            f"{self.id} is a theorem, which pytest collects and sweep runs. To get its claims, "
+            "call its .function."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"home": {}, "pytestmark": []}
 
     def __repr__(self) -> str:
         return f"<theorem {self.id}: {', '.join(scenario.name for scenario in self.scenarios)}>"
@@ -74,6 +93,17 @@ class Theorem:
                 f"{self.id}: scenario “{scenario}” breaks the hypothesis “{broken[0]}”. "
                 "Change the scenario, or move it to fails_when."
             )
+
+
+# Every theorem so far, so that pytest finds those that no name leads to.
+DECLARED: list[Theorem] = []
+
+
+def _module_being_imported() -> dict[str, Any]:
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame.f_globals if frame else {}
 
 
 def theorem(
@@ -114,6 +144,8 @@ def theorem(
         ]
         declared = replace(declared, scenarios=tuple(cases))
         _validate(declared)
+        declared.home = _module_being_imported()
+        DECLARED.append(declared)
         return declared
 
     return declare

@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ SWITCHES = {
 }
 DEFAULT_TIMEOUT = 30.0
 
-_EXITS = "Exit status: 0 nothing wrong, 1 fail or error, 2 a wrong call, 3 inconclusive."
+_EXITS = "Exit status: 0 nothing wrong, 1 fail or error, 2 a wrong call, 3 undecided."
 
 
 def _number(kind: type, wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
@@ -29,19 +28,6 @@ def _number(kind: type, wanted: str, allowed: Callable[[Any], bool]) -> Callable
         raise argparse.ArgumentTypeError(f"got {text!r}; pass {wanted}")
 
     return parse
-
-
-def _report_path(text: str) -> Path:
-    """Refused now, and not after the run."""
-    path = Path(text)
-    if path.suffix not in (".html", ".json") or path.is_dir() or path.with_suffix(".json").is_dir():
-        raise argparse.ArgumentTypeError(
-            f"got {text!r}; name a file, not a folder, ending in .html or .json"
-        )
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise argparse.ArgumentTypeError(f"cannot write in {folder}; choose another folder")
-    return path
 
 
 def _setting(text: str) -> str:
@@ -64,7 +50,7 @@ def parser() -> argparse.ArgumentParser:
         return sub.add_argument
 
     report: dict[str, Any] = {
-        "type": _report_path,
+        "type": Path,
         "metavar": "PATH",
         "help": "write PATH.html and its record, or PATH.json",
     }

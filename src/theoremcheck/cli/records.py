@@ -11,6 +11,8 @@ from theoremcheck.record.files import read
 from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_comparison
 
+from . import UNDECIDED
+
 
 def _would_replace(report: Path, records: list[Path]) -> bool:
     return report.with_suffix(".json").resolve() in [record.resolve() for record in records]
@@ -26,7 +28,7 @@ def compare_records(arguments: Namespace) -> int:
         found = [f"Regression in {c.result.name}: {c.text}" for c in comparison.regressions]
         publish(replace(new, notes=[*new.notes, *comparison.context, *found]), report, comparison)
         print(f"Report: {report}")
-    return 1 if comparison.regressions else 0
+    return 1 if comparison.regressions else UNDECIDED if comparison.doubt else 0
 
 
 def rebuild_report(arguments: Namespace) -> int:

@@ -1,11 +1,9 @@
 """`theoremcheck verify`."""
 
 import ast
-import os
-import shlex
-import tempfile
+import warnings
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,61 +12,103 @@ from joblib import cpu_count
 from rich.console import Console
 from rich.progress import track
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.job import Job
 from theoremcheck.checks.own_design import OwnDesign
-from theoremcheck.checks.parallel import spread
-from theoremcheck.decision.evidence import Verdict, worst
+from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.assemble import versions
-from theoremcheck.record.schema import Record, Result
+from theoremcheck.record.destination import old_report_notice
+from theoremcheck.record.schema import Coverage, Record, Result
 from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_verification
+from theoremcheck.runners.job import Job, Plan
+from theoremcheck.runners.parallel import spread
+from theoremcheck.runners.quoting import command_line
+from theoremcheck.runners.signals import interrupted, undisturbed
 from theoremcheck.subjects.targets import Recipe
 
-from . import INTERRUPTED
+from . import INTERRUPTED, UNDECIDED
 from .arguments import DEFAULT_TIMEOUT, SWITCHES
 
-_EXITS = {Verdict.ERROR: 1, Verdict.FAIL: 1, Verdict.INCONCLUSIVE: 3}
+_INTERRUPTED = "it was interrupted"
+# Each hang takes the whole timeout, and a fault that many checks meet would take hours.
+_SECONDS_FOR_HANGS = 300
 
 
 def verify(arguments: Namespace) -> int:
     recipe = Recipe.of(arguments.subject, arguments.kind, _options(arguments))
     settings = Settings(arguments.seed, arguments.max_draws)
-    job = Job(recipe, arguments.timeout, settings, _design(arguments))
-    # Hypothesis keeps a cache, which does not belong in the user's folder.
-    with tempfile.TemporaryDirectory() as cache, closing(job):
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = cache
-        record = _run(job, arguments)
-    show_verification(record)
-    if arguments.report:
-        publish(record, arguments.report)
-        print(f"Report: {arguments.report}")
-
-    verdicts = {result.verdict for result in record.results}
-    if not record.complete:
-        return INTERRUPTED
-    return 1 if arguments.strict and Verdict.FRAGILE in verdicts else _EXITS.get(worst(verdicts), 0)
-
-
-def _run(job: Job, arguments: Namespace) -> Record:
     jobs = cpu_count() if arguments.jobs == -1 else arguments.jobs
-    # Every worker draws up the plan, so that they all start at once and this process need not.
-    plan, *_ = spread(job.plan, [arguments.keyword] * jobs, jobs=jobs)
-    names, results = [] if plan.settled else plan.names, list(plan.settled)
-    finishing = spread(job.run, names, jobs=jobs, scheduler=arguments.scheduler, tidy=job.close)
+    with closing(Job(recipe, arguments.timeout, settings, _design(arguments))) as job:
+        # Every worker draws up the plan, so that they all start at once and this process need not.
+        plan, *_ = spread(job.plan, [arguments.keyword] * jobs, jobs=jobs)
+        results, stopped = (plan.settled, "") if plan.settled else _run(job, plan, jobs, arguments)
+        with undisturbed():
+            job.close()
+            record = _record(plan, results, stopped, arguments)
+            # The results are saved first, since a closed pipe can end the printing.
+            try:
+                if arguments.report and results:
+                    publish(record, arguments.report)
+            finally:
+                show_verification(record)
+    if report := arguments.report:
+        print(f"Report: {report}" if results else old_report_notice(report, report))
+    return INTERRUPTED if stopped == _INTERRUPTED else _status(record, arguments.strict)
+
+
+def _status(record: Record, strict: bool) -> int:
+    verdicts = {result.verdict for result in record.results}
+    if verdicts & {Verdict.FAIL, Verdict.ERROR} or (strict and Verdict.FRAGILE in verdicts):
+        return 1
+    decided = record.complete and record.judged and Verdict.INCONCLUSIVE not in verdicts
+    return 0 if decided else UNDECIDED
+
+
+def _run(job: Job, plan: Plan, jobs: int, arguments: Namespace) -> tuple[list[Result], str]:
+    """The results, and why there are no more."""
+    results: list[Result] = []
     terminal = Console(stderr=True)
     bar = partial(track, console=terminal, transient=True, disable=not terminal.is_terminal)
-    with suppress(KeyboardInterrupt), closing(finishing):
-        results.extend(bar(finishing, "Checking", len(names)))
-    results.sort(key=lambda result: result.key)
+    finishing = spread(
+        job.run, plan.names, jobs=jobs, scheduler=arguments.scheduler, tidy=job.close
+    )
+    try:
+        for result in bar(finishing, "Checking", len(plan.names)):
+            if interrupted():
+                break
+            results.append(result)
+            hangs = [r.seconds for r in results if r.verdict == "error" and r.seconds > job.timeout]
+            if len(hangs) > 1 and sum(hangs) > _SECONDS_FOR_HANGS:
+                return results, f"the subject hung in {len(hangs)} checks"
+    except WorkerLost as lost:
+        return results, _INTERRUPTED if interrupted() else str(lost)
+    except KeyboardInterrupt:
+        return results, _INTERRUPTED
+    finally:
+        with undisturbed(), warnings.catch_warnings(action="ignore"):
+            finishing.close()
+    return results, _INTERRUPTED * interrupted()
+
+
+def _record(plan: Plan, results: list[Result], stopped: str, arguments: Namespace) -> Record:
+    selected = len(plan.names)
+    coverage = Coverage(
+        declared=plan.declared,
+        selected=selected,
+        ran=len(results),
+        narrowed=f"-k {arguments.keyword}" if selected < plan.declared else "",
+        stopped=stopped if len(results) < selected else "",
+    )
+    results = [replace(result, replay=_replay(arguments, result)) for result in results]
     return Record(
         seed=arguments.seed,
-        complete=len(results) == len(plan.names),
+        complete=len(results) == selected,
+        coverage=coverage,
         versions=versions(plan.distributions),
-        notes=job.design.notes if job.design else [],
+        notes=plan.notes,
         theorems=plan.theorems,
-        results=[replace(result, replay=_replay(arguments, result)) for result in results],
+        results=sorted(results, key=lambda result: result.key),
     )
 
 
@@ -79,7 +119,8 @@ def _options(arguments: Namespace) -> dict[str, Any]:
         name: value for name in ("loss", "rtol") if (value := getattr(arguments, name)) is not None
     }
     pairs = (setting.split("=", 1) for setting in arguments.set)
-    return {**options, "parameters": {name: _literal(text) for name, text in pairs}}
+    parameters = {name: _literal(text) for name, text in pairs}
+    return options | {"parameters": parameters} if parameters else options
 
 
 def _literal(text: str) -> Any:
@@ -118,4 +159,4 @@ def _replay(arguments: Namespace, result: Result) -> str:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     words += [f"--{name}" for name in (*SWITCHES, "strict") if getattr(arguments, name)]
     words += [word for setting in arguments.set for word in ("--set", setting)]
-    return shlex.join([*words, "--seed", str(arguments.seed), "-k", result.name])
+    return command_line([*words, "--seed", str(arguments.seed), "-k", result.name])

@@ -5,14 +5,16 @@ The problems are the same on every seed, so that two envelopes can be compared l
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from theoremcheck._base import Array, Rng
-from theoremcheck.subjects.problem import Layout, Problem
+from theoremcheck.subjects.problem import INTEGER_TYPES, Layout, Problem
 from theoremcheck.subjects.regression import LAD, MinNorm, Ridge
 from theoremcheck.subjects.subject import Subject
 
+from .inputs import Maker
 from .yardstick import NEEDED_DIGITS, NEEDED_IN_FLOAT32
 
 VARIANTS = 2
@@ -39,6 +41,13 @@ class Axis:
     @property
     def needed(self) -> float:
         return NEEDED_IN_FLOAT32 if self.layout == "float32" else NEEDED_DIGITS
+
+    def controls(self, subject: Subject) -> list[Problem]:
+        """Everyday problems in the same layout, on which a miss has no excuse."""
+        layout = "plain" if self.layout in INTEGER_TYPES else self.layout
+        make = Maker(subject, np.random.default_rng(0))
+        build = partial(make.problem, layout=layout, weighted=self.id == "stress.weights")
+        return list(make.everyday(build, [(20, 3)]))
 
     def problem(self, subject: Subject, level: float, variant: int) -> Problem:
         mild = _mild(np.random.default_rng(variant), _ROWS, bool(subject.intercept))
@@ -105,6 +114,17 @@ def _dependent_rows(mild: Problem, rows: float, variant: int) -> Problem:
     return mild.but(X=X, y=index % 7 + 2.0 * (index % groups))
 
 
+def _whole_numbers(mild: Problem, largest: float, variant: int) -> Problem:
+    X = np.round(largest * np.random.default_rng(variant).random(mild.X.shape))
+    return mild.but(X=X, y=mild.y + X @ np.linspace(1, 2, mild.d) / largest)
+
+
+def _integer_axis(dtype: str) -> Axis:
+    most = 1 if dtype == "bool" else min(np.iinfo(dtype).max, 10**18)
+    levels = [float(10**power) for power in range(19) if 10**power < most / 2] + [float(most)]
+    return Axis("stress.integers", dtype, "largest entry", levels, _whole_numbers, layout=dtype)
+
+
 TITLES = {
     "stress.column_scales": "Columns on very different scales.",
     "stress.collinearity": "Two columns that are nearly the same.",
@@ -115,6 +135,7 @@ TITLES = {
     "stress.weights": "Row weights that are all very small or very large.",
     "stress.float32_rows": "Many rows in single precision, with column scales of 1000:1.",
     "stress.dependent_rows": "Many rows, with a column of ones and all dummies.",
+    "stress.integers": "X of each integer type, up to the largest entries that it holds.",
 }
 
 
@@ -165,4 +186,5 @@ def axes(subject: Subject) -> list[Axis]:
                 "float32",
             )
         )
+    found += map(_integer_axis, INTEGER_TYPES)
     return sorted(found, key=lambda axis: list(TITLES).index(axis.id))

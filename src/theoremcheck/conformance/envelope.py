@@ -1,14 +1,13 @@
 """The operating envelope: where along a stress axis a subject breaks, beside the yardstick."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
 
 from theoremcheck.record.schema import Envelope, Level
 from theoremcheck.subjects.calling import Outcome
-from theoremcheck.subjects.problem import Answer, Problem
+from theoremcheck.subjects.problem import INTEGER_TYPES, Answer, Problem
 from theoremcheck.subjects.regression import LAD
 from theoremcheck.subjects.subject import Subject
 
@@ -38,31 +37,49 @@ def read(subject: Subject, problem: Problem, value: float) -> Reading:
     if outcome.trouble in ("raised", "died"):
         level = Level(value, kept, possible, outcome.trouble)
     else:
-        level = Level(value, kept, possible, "warned" if _speaks_up(subject, outcome) else "")
+        spoke = _speaks_up(subject, problem, outcome)
+        level = Level(value, kept, possible, "warned" if spoke else "")
     return Reading(problem, outcome, right, level)
 
 
-def _speaks_up(subject: Subject, outcome: Outcome) -> bool:
-    """A warning that even a plain fit draws says nothing about this one."""
+def _speaks_up(subject: Subject, problem: Problem, outcome: Outcome) -> bool:
+    """A warning that even an everyday fit of the same layout draws says nothing about this one."""
     if not outcome.warnings:
         return False
-    plain = Maker(subject, np.random.default_rng(0)).problem(20, 3)
+    layout = "plain" if problem.layout in INTEGER_TYPES else problem.layout
+    weighted = problem.sample_weight is not None
+    make = Maker(subject, np.random.default_rng(0))
+    plain = make.problem(20, 3, layout=layout, weighted=weighted)
     return bool(set(outcome.warnings) - set(subject.ask(plain).warnings))
 
 
 def explore(subject: Subject, axis: Axis) -> tuple[Envelope, list[Reading]]:
-    """The envelope, and the worst reading at each level."""
+    """The envelope, and the worst reading at each level, until the subject dies."""
     envelope = Envelope(axis.knob, yardstick_name(subject), axis.needed, [])
-    readings = []
+    readings: list[Reading] = []
+    holds = True
     for value in axis.levels:
-        tried = [read(subject, axis.problem(subject, value, v), value) for v in range(VARIANTS)]
-        readings.append(
-            min(tried, key=lambda r: (not envelope.is_fragile(r.level), r.level.digits))
-        )
-        envelope.levels.append(readings[-1].level)
-        if any(reading.outcome.trouble == "died" for reading in tried):
-            break
+        problems = [axis.problem(subject, value, variant) for variant in range(VARIANTS)]
+        if readings and readings[-1].level.signal == "died":
+            possible = min(
+                digits(p, yardstick(subject, p), exact_answer(subject, p)) for p in problems
+            )
+        else:
+            readings.append(_worst([read(subject, each, value) for each in problems]))
+            envelope.levels.append(readings[-1].level)
+            possible = readings[-1].level.yardstick
+        if holds := holds and possible >= axis.needed:
+            envelope = replace(envelope, limit=value)
     return envelope, readings
+
+
+def _worst(tried: list[Reading]) -> Reading:
+    """The yardstick's digits are its own worst, so that they do not depend on the subject."""
+    possible = min(each.level.yardstick for each in tried)
+    worst = min(
+        tried, key=lambda r: (r.level.signal != "died", not r.level.silently_wrong, r.level.digits)
+    )
+    return replace(worst, level=replace(worst.level, yardstick=possible))
 
 
 def smallest_case(subject: Subject, envelope: Envelope, broken: Reading) -> str:
@@ -75,9 +92,11 @@ def smallest_case(subject: Subject, envelope: Envelope, broken: Reading) -> str:
         return same and (spare_rank > 0 or problem.n > problem.d + 1 + problem.intercept)
 
     def still_fragile(problem: Problem) -> bool:
-        return envelope.is_fragile(read(subject, problem, 0).level)
+        level = read(subject, problem, 0).level
+        return level.silently_wrong and envelope.is_fragile(level)
 
-    if broken.problem.n <= _MOST_ROWS_TO_SHRINK:
+    # Each try at a hang or a crash would cost a timeout or a restart.
+    if broken.problem.n <= _MOST_ROWS_TO_SHRINK and broken.level.signal != "died":
         # Round numbers would give absolute deviations several minimisers.
         rounding = not isinstance(subject, LAD)
         smaller = shrink(broken.problem, eligible, still_fragile, rounding=rounding)
@@ -92,23 +111,21 @@ def _rank(problem: Problem) -> int:
 
 
 def in_words(envelope: Envelope, suffix: str) -> str:
-    def at(level: Level) -> str:
-        mantissa, power = f"{level.value:.0e}".split("e")
-        plain = 0.01 <= level.value < 1e4
-        return (f"{level.value:g}" if plain else f"{mantissa}e{int(power)}") + suffix
+    def at(value: float) -> str:
+        mantissa, power = f"{value:.0e}".split("e")
+        return (f"{value:g}" if 0.01 <= value < 1e4 else f"{mantissa}e{int(power)}") + suffix
 
-    def reach(holds: Callable[[Level], bool]) -> Level | None:
-        return next(reversed(list(takewhile(holds, envelope.levels))), None)
-
-    last_right = reach(lambda level: level.right)
-    parts = [f"right to {at(last_right)}" if last_right else "never right"]
-    if last_right is envelope.levels[-1]:
-        parts = [f"right throughout, to {at(last_right)}"]
-    if fragile := next(filter(envelope.is_fragile, envelope.levels), None):
-        parts.append(f"silently wrong from {at(fragile)}")
+    levels = envelope.levels
+    right = list(takewhile(lambda level: level.right, levels))
+    parts = [f"right to {at(right[-1].value)}" if right else "not right at the first level"]
+    if len(right) == len(levels):
+        parts = [f"right throughout, to {at(right[-1].value)}"]
+    if silent := [level for level in levels if level.silently_wrong]:
+        blamed = next(filter(envelope.is_fragile, silent), None)
+        excuse = "" if blamed else ", where the yardstick loses digits too"
+        parts.append(f"silently wrong from {at((blamed or silent[0]).value)}{excuse}")
     for signal, verb in _SPOKE.items():
-        if first := next((level for level in envelope.levels if level.signal == signal), None):
-            parts.append(f"{verb} from {at(first)}")
-    limit = reach(lambda level: level.yardstick >= envelope.needed)
-    holds = f"holds to {at(limit)}" if limit else "does no better"
+        if first := next((level for level in levels if level.signal == signal), None):
+            parts.append(f"{verb} from {at(first.value)}")
+    holds = "does no better" if envelope.limit is None else f"holds to {at(envelope.limit)}"
     return f"{', '.join(parts)}; {envelope.yardstick} {holds}"

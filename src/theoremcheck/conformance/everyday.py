@@ -163,7 +163,14 @@ def penalties(subject: Subject) -> Family:
 
         return problems
 
+    def its_own(make: Maker, n: int, d: int) -> Problem:
+        problem = make.problem(n, d)
+        unit = subject.arguments(problem.but(penalty=1.0))[0]
+        return problem.but(penalty=subject.own_penalty / unit)
+
     family = {"small": over(range(-6, 0)), "large": over(range(6))}
+    if subject.own_penalty:
+        family["its own"] = _each(its_own)
     return family if isinstance(subject, Ridge) else {}
 
 
@@ -189,6 +196,17 @@ def weights(subject: Subject) -> Family:
     return family if subject.weights else {}
 
 
+def responses(subject: Subject) -> Family:
+    """It is right on many responses at once, even as many as there are rows or columns."""
+
+    def problems(make: Maker) -> Iterator[Problem]:
+        for problem in make.everyday(make.problem, MIXED):
+            for count in sorted({2, 7, problem.n, problem.d} - {1}):
+                yield problem.but(y=np.array([make.labels(problem.X) for _ in range(count)]))
+
+    return {"many at once": problems} if subject.many_responses else {}
+
+
 def draws(subject: Subject) -> Family:
     """It is right draw by draw, over thousands of fits of random shape.
 
@@ -208,4 +226,4 @@ def draws(subject: Subject) -> Family:
     return {f"batch {number:02}": problems for number in range(1, _BATCHES + 1)}
 
 
-FAMILIES = (shapes, rank, columns, labels, types, penalties, weights, draws)
+FAMILIES = (shapes, rank, columns, labels, types, penalties, weights, draws, responses)

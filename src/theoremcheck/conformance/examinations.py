@@ -32,7 +32,7 @@ _WRONG_UNSTRESSED = 1e-3
 _STRESS_RULE = (
     "Digits are counted against an exact answer, each coefficient weighted by the size of its "
     "column. The subject is fragile where it keeps under 2 digits, without warning or raising, "
-    "while the yardstick keeps 6 (in float32, 4)."
+    "while the yardstick keeps 6 (in float32, 4), and wherever it hangs or crashes."
 )
 
 
@@ -54,9 +54,10 @@ def describe(
 
 
 def examinations(subject: Subject) -> Iterator[Examination]:
-    if not has_exact_answer(subject):
-        return
-    for place, family in enumerate(everyday.FAMILIES):
+    exact = has_exact_answer(subject)
+    for place, family in enumerate(
+        everyday.FAMILIES if exact else [everyday.types, everyday.weights]
+    ):
         scenarios = family(subject)
         about = describe(EVERYDAY, place, inspect.getdoc(family), list(scenarios))
         for name, problems in scenarios.items():
@@ -64,6 +65,8 @@ def examinations(subject: Subject) -> Iterator[Examination]:
                 f"everyday.{family.__name__}", name, about, partial(_everyday, subject, problems)
             )
 
+    if not exact:
+        return
     for place, invariant in enumerate(invariants.INVARIANTS):
         trials = invariant(subject)
         about = describe(INVARIANTS, place, inspect.getdoc(invariant), list(trials))
@@ -132,6 +135,8 @@ def _invariant(
 
 
 def _inputs_left_alone(subject: Subject, rng: Rng) -> Findings:
+    if subject.overwrites:
+        return {"verdict": Verdict.SKIP, "summary": "it is allowed to overwrite its inputs"}
     problems = list(invariants.inputs_to_watch(Maker(subject, rng)))
     for problem in problems:
         outcome = subject.ask(problem)
@@ -155,17 +160,16 @@ def _inputs_left_alone(subject: Subject, rng: Rng) -> Findings:
 
 
 def _stress(subject: Subject, axis: axes.Axis, rng: Rng) -> Findings:
-    mildest, problem = Tally(subject), axis.problem(subject, axis.levels[0], 0)
-    if axis.layout != "float32":
-        mildest.compare(problem, exact_answer(subject, problem))
-    # Such an error is the business of the everyday checks.
-    if mildest.miss and mildest.miss.error > _WRONG_UNSTRESSED:
-        return {"verdict": Verdict.SKIP, "summary": "it is wrong before any stress is applied"}
+    unstressed = compare(subject, axis.controls(subject), exactly=2)
+    if unstressed.miss and unstressed.miss.error > _WRONG_UNSTRESSED:
+        findings = of_tally(unstressed, rng)
+        return findings | {"summary": f"before any stress, {findings['summary']}"}
 
     found, readings = envelope.explore(subject, axis)
     broken = next((each for each in readings if found.is_fragile(each.level)), None)
+    ever_right = any(level.right for level in found.levels)
     return {
-        "verdict": Verdict.FRAGILE if broken else Verdict.PASS,
+        "verdict": Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
         "summary": envelope.in_words(found, axis.suffix),
         "example": envelope.smallest_case(subject, found, broken) if broken else "",
         "envelope": found,

@@ -7,16 +7,18 @@ import numpy as np
 
 from theoremcheck._base import Array
 from theoremcheck.subjects.calling import Outcome
-from theoremcheck.subjects.problem import Answer, Problem
+from theoremcheck.subjects.problem import INTEGER_TYPES, Answer, Problem
 from theoremcheck.subjects.subject import Subject
 
 _MOST_TRIES, _MOST_NUMBERS = 60, 2000
+_NARROW = ("float32", *INTEGER_TYPES)
 _SPELLINGS = {
     "Fortran order": "X = np.asfortranarray(X)",
     "strided": "X, y = np.repeat(X, 2, axis=1)[:, ::2], np.repeat(y, 2)[::2]",
     "integer": "X, y = X.astype(int), y.astype(int)",
     "float32": "X, y = X.astype(np.float32), y.astype(np.float32)",
     "sparse": "from scipy.sparse import csr_matrix\nX = csr_matrix(X)",
+    **{name: f"X = X.astype(np.{name})" for name in INTEGER_TYPES},
 }
 
 
@@ -73,7 +75,7 @@ def _fewer_rows(problem: Problem) -> Iterator[Problem]:
 
 
 def _fewer_digits(problem: Problem) -> Iterator[Problem]:
-    for name in ("X", "y", "sample_weight") if problem.layout != "float32" else ():
+    for name in ("X", "y", "sample_weight") if problem.layout not in _NARROW else ():
         values = getattr(problem, name)
         for digits in (1, 2, 4, 8) if values is not None else ():
             rounded = np.array([float(f"{v:.{digits}g}") for v in values.flat]).reshape(
@@ -99,10 +101,10 @@ def _listed(answer: Answer) -> str:
 
 def as_code(subject: Subject, problem: Problem, outcome: Outcome, right: Answer) -> str:
     """Nothing, if the problem is too large to read: the replay command rebuilds it."""
-    if problem.X.size > _MOST_NUMBERS:
+    if max(problem.X.size, problem.y.size) > _MOST_NUMBERS:
         return ""
     values = dict(
-        zip(subject.signature, (problem.X, problem.y, *subject.arguments(problem)), strict=True)
+        zip(subject.signature, (problem.X, problem.y.T, *subject.arguments(problem)), strict=True)
     )
     if problem.sample_weight is not None:
         values["sample_weight"] = problem.sample_weight

@@ -29,6 +29,9 @@ NOT_COVERED = {
 
 def right_answer(subject: Subject, problem: Problem) -> Answer:
     """For a well-conditioned problem."""
+    if problem.y.ndim > 1:
+        # The built-in estimator is confirmed by single fits. A whole batch would take minutes.
+        return subject.reference(problem)
     if not has_exact_answer(subject):
         return subject.reference(problem)
     deficient = problem.rank < min(problem.n - problem.intercept, problem.d)
@@ -95,6 +98,9 @@ def of_tally(tally: Tally, rng: Rng) -> Findings:
 
 def of_miss(subject: Subject, miss: Miss, rng: Rng) -> Findings:
     problem, where = miss.problem, setting(subject, miss.problem)
+    where += "".join(f", and warned “{each}”" for each in miss.outcome.warnings[:2])
+    if problem.y.ndim > 1:
+        return _of_batch(subject, miss, where, rng)
     if miss.outcome.trouble:
         summary = f"{subject.name} {miss.outcome.message} {where}"
         return {"verdict": Verdict.ERROR, "summary": summary, "example": _smallest(subject, miss)}
@@ -109,6 +115,19 @@ def of_miss(subject: Subject, miss: Miss, rng: Rng) -> Findings:
         "summary": f"{subject.name} is not {kind}: {size}",
         "cause": diagnose(subject, miss, rng),
         "example": _smallest(subject, miss),
+    }
+
+
+def _of_batch(subject: Subject, miss: Miss, where: str, rng: Rng) -> Findings:
+    singles = (miss.problem.but(y=y) for y in miss.problem.y[:_LOOKAHEAD])
+    if single := compare(subject, singles, exactly=1).miss:
+        return of_miss(subject, single, rng)
+    what = miss.outcome.message or f"is off by {percent(miss.error)}"
+    return {
+        "verdict": Verdict.ERROR if miss.outcome.trouble else Verdict.FAIL,
+        "summary": f"{subject.name} {what} on a batch of {len(miss.problem.y)} responses {where}",
+        "cause": "It is right on one response at a time, and not on many at once.",
+        "example": as_code(subject, miss.problem, miss.outcome, miss.right),
     }
 
 

@@ -53,7 +53,7 @@ class Maker:
             X, y = (values.astype(np.float32).astype(float) for values in (X, y))
         problem = Problem(X, y, sample_weight=weights, intercept=self.intercept, layout=layout)
         if not isinstance(self.subject, Ridge):
-            return problem
+            return self.subject.completed(problem, self.rng)
         strength = strength or 10 ** self.rng.uniform(-1.5, 0.5)
         return problem.but(
             penalty=float(f"{strength * np.sum(problem.plain[0] ** 2) / problem.d:.2g}")
@@ -85,5 +85,5 @@ class Maker:
         y = {"integer": np.round(y), "float32": y.astype(np.float32).astype(float)}.get(
             problem.layout, y
         )
-        penalty = problem.penalty * self.rng.uniform(0.5, 2)
+        penalty = problem.penalty * (1 if problem.extra else self.rng.uniform(0.5, 2))
         return problem.but(X=X, y=y, sample_weight=weights, penalty=penalty)

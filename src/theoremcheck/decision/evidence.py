@@ -88,6 +88,12 @@ class Evidence:
     along: str = ""
     points: list[Point] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
+    little_headroom: bool = False
+
+    @property
+    def put_off(self) -> bool:
+        """A random claim that a search left to other scenarios."""
+        return self.verdict == Verdict.SKIP and self.kind != "exact"
 
     @property
     def margin_text(self) -> str:

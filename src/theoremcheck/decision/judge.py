@@ -1,5 +1,6 @@
 """From a claim to its evidence."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from numbers import Real
@@ -67,7 +68,7 @@ def _placed(evidence: Evidence, name: str, positions: list[Any]) -> Evidence:
         raise DeclarationError(
             f"along= has {len(positions)} positions for {evidence.parts} entries. Give one each."
         )
-    if not all(isinstance(position, Real) and np.isfinite(position) for position in positions):
+    if not all(isinstance(position, Real) and math.isfinite(position) for position in positions):
         evidence = replace(evidence, categories=[str(position) for position in positions])
         positions = list(range(len(positions)))
     points = [replace(p, x=float(x)) for p, x in zip(evidence.points, positions, strict=False)]

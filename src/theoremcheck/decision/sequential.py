@@ -161,7 +161,7 @@ def decide(rule: Rule, draws: Draws, max_draws: int | None) -> Evidence:
         return replace(evidence, note=_what_would_decide(rule, look, n, khat))
     if verdict == Verdict.PASS and max_draws and limit < budget / 4:
         note = f"little headroom: on another seed, {limit:,} draws may leave this undecided"
-        return replace(evidence, note=note)
+        return replace(evidence, note=note, little_headroom=True)
     return evidence
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib import metadata
 
-from .schema import Record, Result
+from .schema import Coverage, Record, Result
 
 _LIBRARIES = ("theoremcheck", "numpy", "scipy", "scikit-learn", "statsmodels", "hypothesis")
 
@@ -24,6 +24,7 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
     """Join records, each named by its origin, in an order that does not depend on theirs.
 
     Where two origins hold the same check of one subject, the origin joins the subject's name.
+    Where one origin holds a check twice, the worse result stands.
     """
     holders = defaultdict(set)
     for origin, record in parts:
@@ -36,7 +37,8 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
         for result in record.results:
             if (origin, result.subject) in clashes:
                 result = replace(result, subject=f"{result.subject} ({origin})")
-            results[result.key] = result
+            other = results.get(result.key, result)
+            results[result.key] = max(result, other, key=lambda each: each.verdict.severity)
 
     records = [record for _, record in parts]
     seeds = {record.seed for record in records}
@@ -47,8 +49,23 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
     return Record(
         seed=seeds.pop() if len(seeds) == 1 else None,
         complete=all(record.complete for record in records),
+        superseded=any(record.superseded for record in records),
+        coverage=_together([record.coverage for record in records]),
         versions={library: ", ".join(dict.fromkeys(found)) for library, found in seen.items()},
         notes=list(dict.fromkeys(note for record in records for note in record.notes)),
         theorems=dict(sorted({k: v for r in records for k, v in r.theorems.items()}.items())),
         results=[results[key] for key in sorted(results)],
+    )
+
+
+def _together(coverages: list[Coverage | None]) -> Coverage | None:
+    known = [each for each in coverages if each]
+    if not known or len(known) < len(coverages):
+        return None
+    return Coverage(
+        declared=sum(each.declared for each in known),
+        selected=sum(each.selected for each in known),
+        ran=sum(each.ran for each in known),
+        narrowed="; ".join(dict.fromkeys(each.narrowed for each in known if each.narrowed)),
+        stopped="; ".join(dict.fromkeys(each.stopped for each in known if each.stopped)),
     )

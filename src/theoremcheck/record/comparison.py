@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
+from theoremcheck.decision.wording import counted, percent
 
 from .schema import Record, Result
 
@@ -11,6 +12,8 @@ from .schema import Record, Result
 _DIGITS_LOST = 1.0
 # The error of a wrong fit has no interval. Growth by this factor is beyond rounding.
 _ERROR_GROWTH = 1.5
+# On other inputs the same fault gives errors of other sizes, though seldom this much larger.
+_ERROR_GROWTH_ACROSS_SEEDS = 30
 
 
 @dataclass(frozen=True)
@@ -22,15 +25,22 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
+    """`doubt` says why finding no regression would prove nothing."""
+
     context: list[str]
     regressions: list[Change]
     others: list[Change]
     unchanged: int
+    doubt: str = ""
 
     @property
     def headline(self) -> str:
-        count = len(self.regressions)
-        return f"{count or 'No'} regression{'s' * (count > 1)}"
+        if count := len(self.regressions):
+            return counted(count, "regression")
+        if self.doubt:
+            return f"Inconclusive: {self.doubt}"
+        red = sum(change.result.verdict.red for change in self.others)
+        return "No regression" + f", though {counted(red, 'change')} ended red" * bool(red)
 
 
 def compare(old: Record, new: Record) -> Comparison:
@@ -50,15 +60,47 @@ def compare(old: Record, new: Record) -> Comparison:
         if not (result.verdict == "skip" and result.subject in broken and result.key in unskipped)
     ]
     before, after = ({result.key: result for result in each} for each in (earlier, new.results))
-    faults = {(result.subject, result.cause) for result in earlier if result.diagnosed}
+    baseline = _Baseline(earlier, vouches=old.is_whole and bool(old.judged))
     changes = [
-        _change(before.get(key), after.get(key), faults) for key in sorted(before.keys() | after)
+        _change(before.get(key), after.get(key), baseline) for key in sorted(before.keys() | after)
     ]
     found = [change for change in changes if change]
     unchanged = len(changes) - len(found)
     context.append(f"Unchanged: {unchanged:,} of {len(changes):,} checks")
     regressions = [change for change in found if change.regression]
-    return Comparison(context, regressions, [c for c in found if not c.regression], unchanged)
+    others = [change for change in found if not change.regression]
+    return Comparison(context, regressions, others, unchanged, next(_doubts(old, new), ""))
+
+
+def _doubts(old: Record, new: Record) -> Iterator[str]:
+    if new.superseded:
+        yield "the new record is old, since a later run began and wrote none"
+    for name, record in {"new": new, "old": old}.items():
+        if not record.complete:
+            yield f"the {name} run is partial"
+        if not record.judged:
+            yield f"nothing was judged in the {name} run"
+
+
+@dataclass(frozen=True)
+class _Baseline:
+    """The old results. Only a whole run `vouches` that a check which it lacks did not exist."""
+
+    results: list[Result]
+    vouches: bool
+
+    def shows_fault_of(self, new: Result) -> bool:
+        same = (old.cause == new.cause for old in self.results if old.subject == new.subject)
+        return new.diagnosed and any(same)
+
+    def largest_error(self, subject: str) -> float:
+        return max(_error(old) for old in self.results if old.subject == subject)
+
+
+def _error(result: Result) -> float:
+    """The relative error of a failing fit. Past 100%, one is as wrong as another."""
+    failed = (c.point for c in result.claims if c.kind == "agreement" and c.verdict.red)
+    return min(max((point.estimate for point in failed if point), default=0.0), 1.0)
 
 
 def _context(old: Record, new: Record) -> Iterator[str]:
@@ -69,13 +111,17 @@ def _context(old: Record, new: Record) -> Iterator[str]:
     if old.seed != new.seed:
         yield f"Seed: {old.seed} → {new.seed}"
     for name, record in {"old": old, "new": new}.items():
-        if not record.complete:
-            yield f"The {name} run was stopped early, so some of its checks are missing."
+        if not record.is_whole:
+            yield f"In the {name} run, {record.extent}"
 
 
-def _change(old: Result | None, new: Result | None, faults: set[tuple[str, str]]) -> Change | None:
+def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Change | None:
     if old is None:
-        return Change(new, f"new check, {new.verdict}: {new.summary}", False) if new else None
+        assert new
+        excused = baseline.vouches or baseline.shows_fault_of(new)
+        return Change(
+            new, f"new check, {new.verdict}: {new.summary}", new.verdict.red and not excused
+        )
     if old.verdict == Verdict.SKIP:
         if new is None or new.verdict == Verdict.SKIP:
             return None
@@ -87,13 +133,17 @@ def _change(old: Result | None, new: Result | None, faults: set[tuple[str, str]]
     shift = f"{old.verdict} → {new.verdict}: {new.summary}"
     if new.verdict.severity > old.verdict.severity:
         # A fault that comes and goes shows in different checks on different seeds.
-        if old.seed != new.seed and (new.subject, new.cause) in faults:
+        if old.seed != new.seed and baseline.shows_fault_of(new):
             return Change(new, f"{shift} (the old run shows the same fault elsewhere)", False)
         return Change(new, shift)
     if _envelope_shrank(old, new):
         return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
     if new.verdict != old.verdict:
         return Change(new, shift, False)
+    if old.seed != new.seed and not baseline.shows_fault_of(new):
+        was = baseline.largest_error(new.subject)
+        if _error(new) > _ERROR_GROWTH_ACROSS_SEEDS * was > 0:
+            return Change(new, f"the error grew from at most {percent(was)}: {new.summary}")
     moved = next(_moved_statistics(old, new), None)
     return Change(new, moved) if moved else None
 
@@ -105,7 +155,8 @@ def _envelope_shrank(old: Result, new: Result) -> bool:
     for now in new.envelope.levels:
         if before := was.get(now.value):
             lost = before.right and not now.right and before.digits - now.digits >= _DIGITS_LOST
-            if lost or (before.signal and new.envelope.is_fragile(now)):
+            hushed = before.signal in ("warned", "raised") and new.envelope.is_fragile(now)
+            if lost or hushed:
                 return True
     return False
 

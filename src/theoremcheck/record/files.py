@@ -1,22 +1,18 @@
 """Reading and writing records."""
 
-import os
 from pathlib import Path
 
 import msgspec
 
-from .schema import FORMAT, Record
-
-
-class RecordError(ValueError):
-    """A file is not a record that this release can open."""
+from .destination import RecordError
+from .schema import FORMAT, Record, Result
 
 
 class _Header(msgspec.Struct):
     format: int
 
 
-def encode(record: Record) -> bytes:
+def encode(record: Record | Result) -> bytes:
     return msgspec.json.encode(record, enc_hook=lambda number: number.item())
 
 
@@ -49,12 +45,11 @@ def read(path: Path) -> Record:
         raise RecordError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Write so that a reader sees the old file or the new one, and never half of either."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def require_recordable(result: Result) -> None:
+    """One result that cannot be read back would cost the whole record."""
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        msgspec.json.decode(encode(result), type=Result)
+    except (msgspec.ValidationError, UnicodeError, AttributeError) as error:
+        raise RecordError(
+            f"Its result cannot be recorded ({error}). Keep its numbers finite."
+        ) from None

@@ -6,6 +6,7 @@ from typing import Literal
 from theoremcheck.claims.plots import Plot
 from theoremcheck.claims.theorem import Caveat
 from theoremcheck.decision.evidence import Evidence, Verdict
+from theoremcheck.decision.wording import counted
 
 FORMAT = 1
 BUILT_IN = "built-in"
@@ -44,18 +45,26 @@ class Level:
     def right(self) -> bool:
         return self.digits >= 2
 
+    @property
+    def silently_wrong(self) -> bool:
+        return not (self.right or self.signal)
+
 
 @dataclass(frozen=True)
 class Envelope:
-    """One stress axis, mildest level first. The yardstick counts where it keeps `needed` digits."""
+    """One stress axis, mildest level first. The yardstick counts where it keeps `needed` digits.
+
+    It does so up to the level `limit`, which may lie beyond where a subject that died was tried.
+    """
 
     knob: str
     yardstick: str
     needed: float
     levels: list[Level]
+    limit: float | None = None
 
     def is_fragile(self, level: Level) -> bool:
-        return not level.right and not level.signal and level.yardstick >= self.needed
+        return level.signal == "died" or (level.silently_wrong and level.yardstick >= self.needed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,16 +109,59 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """How many checks there were, how many were asked for, and how many gave a result.
+
+    `narrowed` says how they were chosen, and `stopped` why the run is not complete.
+    """
+
+    declared: int
+    selected: int
+    ran: int
+    narrowed: str = ""
+    stopped: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Record:
     """One run, or several merged. `seed` is null if they differ: each result holds its own.
 
     `notes` are the choices that were made for the user. An interrupted run is not `complete`.
+    It is `superseded` once a later run has set out to replace it.
     """
 
     format: int = FORMAT
     seed: int | None = None
     complete: bool = True
+    superseded: bool = False
+    coverage: Coverage | None = None
     versions: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     theorems: dict[str, Description] = field(default_factory=dict)
     results: list[Result]
+
+    @property
+    def judged(self) -> int:
+        return sum(result.verdict != Verdict.SKIP for result in self.results)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it holds every check that there was to run, so far as it says."""
+        return self.complete and not (self.coverage and self.coverage.narrowed)
+
+    @property
+    def extent(self) -> str:
+        """What was run, and what was not."""
+        ran, coverage = len(self.results), self.coverage
+        text = f"{counted(ran, 'check')} ran"
+        if coverage:
+            text = f"{coverage.ran:,} of {counted(coverage.declared, 'check')} ran"
+            text += f", narrowed by {coverage.narrowed}" * bool(coverage.narrowed)
+        if not self.judged:
+            text += ", and nothing was judged"
+        elif skipped := ran - self.judged:
+            text += f"; {skipped:,} of them did not apply or were skipped"
+        if not self.complete:
+            reason = f": {coverage.stopped}" if coverage and coverage.stopped else ""
+            text += f". The run is partial, and was stopped early{reason}"
+        return f"{text}."

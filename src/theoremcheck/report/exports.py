@@ -1,16 +1,19 @@
 """A sweep's table, as a figure or a table for a paper."""
 
 import os
+import unicodedata
+import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pylatexenc.latexencode import unicode_to_latex
 
 from theoremcheck._base import DeclarationError
 from theoremcheck.claims.plots import Plot, Series
 from theoremcheck.decision.wording import percent, to_precision
-from theoremcheck.record.files import replace_file
+from theoremcheck.record.destination import replace_file
 
 from .figures import render
 from .plots import spans_decades
@@ -27,6 +30,11 @@ _LATEX = str.maketrans(
         "\n": " ",
     }
 )
+_SCRIPTS = {
+    character: rf"\text{place}script{{{plain}}}"
+    for place, characters in {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₙ", "super": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱʲⁿ"}.items()
+    for character, plain in zip(characters, "0123456789+-ijn", strict=True)
+}
 
 
 def _format(path: Path, formats: tuple[str, ...]) -> str:
@@ -54,12 +62,12 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
     """
     format, parameters = _format(Path(path), ("pdf", "svg", "png")), _parameters(table)
     x = x or max(parameters, key=lambda name: table[name].nunique(), default=None)
-    table = table.dropna(subset=["estimate"]).reset_index(drop=True)
+    whole, table = table, table.dropna(subset=["estimate"]).reset_index(drop=True)
     if x not in parameters or table.empty:
         raise DeclarationError(
             f"Nothing to draw along {x!r}. Pass estimates, and one of {parameters}."
         )
-    numeric = pd.api.types.is_numeric_dtype(table[x])
+    numeric = pd.api.types.is_numeric_dtype(table[x]) and bool(np.isfinite(table[x]).all())
     names = [] if numeric else list(dict.fromkeys(table[x].map(str)))
     place = table[x].astype(float) if numeric else table[x].map(str).map(names.index)
     others = [name for name in parameters if name != x and table[name].nunique() > 1]
@@ -70,9 +78,12 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
     ):
         rows = rows.iloc[np.argsort(place[rows.index].to_numpy())]
         label = ", ".join(f"{name} = {value}" for name, value in zip(others, values, strict=True))
-        columns = {name: rows[name] for name in ("low", "high", "theory")}
+        curve = rows[["estimate", "low", "high", "theory"]].assign(x=place[rows.index])
+        if numeric:
+            curve = _with_gaps(curve, _tried(whole, x, dict(zip(others, values, strict=True))))
+        columns = {name: curve[name] for name in ("low", "high", "theory")}
         series.append(
-            Series.of(label or "simulation", place[rows.index], rows.estimate, "points", **columns)
+            Series.of(label or "simulation", curve.x, curve.estimate, "points", **columns)
         )
     plot = Plot(
         "",
@@ -86,16 +97,49 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
     replace_file(Path(path), render(plot, format))
 
 
+def _tried(table: pd.DataFrame, x: str, curve: dict[str, Any]) -> pd.Series:
+    """Where along x the cells of one curve lie, with those that gave no estimate."""
+    for name in curve.keys() - {"claim"}:
+        table = table[table[name].map(str) == str(curve[name])]
+    return table[x].astype(float)
+
+
+def _with_gaps(curve: pd.DataFrame, tried: pd.Series) -> pd.DataFrame:
+    """A line breaks at a cell with no estimate, and where the theory changes sign by a pole."""
+    x, theory = curve.x.to_numpy(), curve.theory.to_numpy()
+    rises = np.diff(np.abs(theory)) > 0
+    towards = np.r_[True, rises[:-1]] & np.r_[~rises[1:], True]
+    poles = (theory[:-1] * theory[1:] < 0) & towards & (len(x) > 2)
+    poles &= np.diff(np.searchsorted(np.unique(tried), x)) == 1
+    middles = (x[:-1] + x[1:]) / 2
+    gaps = pd.DataFrame({"x": [*(set(tried) - set(x)), *middles[poles]]}, dtype=float)
+    return pd.concat([curve, gaps]).sort_values("x", kind="stable") if len(gaps) else curve
+
+
 def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write .csv, or .tex for booktabs, with each number rounded to its error bar."""
     latex, parameters = _format(Path(path), ("csv", "tex")) == "tex", _parameters(table)
-    text = (lambda value: str(value).translate(_LATEX)) if latex else _inert
+    text = _as_latex if latex else _inert
     rows = [
         {text(name): text(row[name]) for name in parameters} | _rounded(row, latex)
         for row in table.to_dict("records")
     ]
     content = _tabular(rows) if latex else pd.DataFrame(rows).to_csv(index=False)
     replace_file(Path(path), content.encode())
+
+
+def _as_latex(value: Any) -> str:
+    text = unicodedata.normalize("NFC", str(value)).translate(_LATEX)
+    text = unicode_to_latex(
+        text,
+        non_ascii_only=True,
+        replacement_latex_protection="braces-all",
+        unknown_char_warning=False,
+    )
+    text = "".join(_SCRIPTS.get(character, character) for character in text)
+    if not text.isascii():
+        warnings.warn(f"pdflatex cannot set {value!r}. Use XeLaTeX or LuaLaTeX.", stacklevel=3)
+    return text
 
 
 def _inert(value: Any) -> Any:

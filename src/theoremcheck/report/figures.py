@@ -26,6 +26,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 10.5,
     "legend.fontsize": 9.5,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # Journals refuse Type 3, the default.
     "svg.fonttype": "none",
     "svg.hashsalt": "theoremcheck",
     "text.parse_math": False,  # A user's dollar signs are text.

@@ -7,6 +7,7 @@ import jinja2
 from theoremcheck.decision import wording
 from theoremcheck.decision.evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE, Verdict, worst
 from theoremcheck.record.comparison import Comparison
+from theoremcheck.record.destination import OLD_PAGE
 from theoremcheck.record.schema import BUILT_IN, Record
 
 from . import images, outline
@@ -36,6 +37,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {"anchor": _anchor, "counted": wording.counted, "thousands": "{:,}".format}
 _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
+    "OLD_PAGE": OLD_PAGE,
     "SIGNS": _SIGNS,
     "leading_claim": outline.leading_claim,
     "picture": images.picture,

@@ -111,7 +111,7 @@ def _envelope(result: Result, envelope: Envelope) -> Plot:
         Series.of(envelope.yardstick, x, [level.yardstick for level in levels], "dashed"),
     ]
     flagged = {
-        "silently wrong": [level for level in levels if envelope.is_fragile(level)],
+        "silently wrong": [level for level in levels if level.silently_wrong],
         "warned or stopped": [level for level in levels if level.signal],
     }
     for label, group in flagged.items():

@@ -28,9 +28,13 @@ def _show(tag: str, lines: list[str]) -> None:
     Console(soft_wrap=True, highlight=False).print(heading + Text(body, "not bold default"))
 
 
+def _some(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:_MOST_NAMES]) + (", …" if len(names) > _MOST_NAMES else "")
+
+
 def _alike(results: list[Result]) -> str:
-    ids = list(dict.fromkeys(result.theorem for result in results))
-    names = ", ".join(ids[:_MOST_NAMES]) + (", …" if len(ids) > _MOST_NAMES else "")
+    names = _some([result.theorem for result in results])
     return f"{len(results)} more alike, in {names}." if results else ""
 
 
@@ -56,14 +60,7 @@ def show_verification(record: Record) -> None:
         _show(group[0].verdict.upper(), list(_finding(group)))
     for group in groups[_MOST_FINDINGS:]:
         _show(group[0].verdict.upper(), [next(_finding(group))])
-    for result in record.results:
-        spoke = result.envelope and any(level.signal for level in result.envelope.levels)
-        if (spoke or result.theorem == "design.exact") and result.verdict in ("pass", "skip"):
-            _show("NOTE", [f"{result.subject}, {result.scenario}: {result.summary}"])
-    if all(result.verdict == Verdict.SKIP for result in record.results):
-        for reason in dict.fromkeys(result.summary for result in record.results):
-            _show("SKIP", [f"Nothing was checked: {reason}."])
-    for note in [*record.notes, *_little_headroom(record)]:
+    for note in _notes(record):
         _show("NOTE", [note])
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
@@ -75,7 +72,26 @@ def show_verification(record: Record) -> None:
     lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
     if fits > 100 and not any(result.verdict.red for result in record.results):
         lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")
-    _show("", lines if record.complete else [*lines, "The run was stopped early."])
+    _show("", [*lines, record.extent])
+
+
+def _notes(record: Record) -> Iterator[str]:
+    """All that a verdict which is not red should still mention."""
+    for result in record.results:
+        levels = result.envelope.levels if result.envelope else []
+        eventful = any(level.signal or not level.right for level in levels)
+        if (eventful or result.theorem == "design.exact") and result.verdict in ("pass", "skip"):
+            yield f"{result.subject}, {result.scenario}: {result.summary}"
+    if not record.judged:
+        for reason in dict.fromkeys(result.summary for result in record.results):
+            yield f"Nothing was checked: {reason}."
+    yield from record.notes
+    claims = [(result, claim) for result in record.results for claim in result.claims]
+    if left := [r.name for r, claim in claims if claim.put_off]:
+        names = _some(left)
+        yield f"{counted(len(left), 'claim')} not judged in a search, but elsewhere: {names}."
+    if count := sum(claim.little_headroom for _, claim in claims):
+        yield f"{count} claims passed with little headroom: another seed may need more draws."
 
 
 def show_comparison(comparison: Comparison) -> None:
@@ -96,15 +112,6 @@ def show_comparison(comparison: Comparison) -> None:
     _show("", [*comparison.context, f"{comparison.headline}."])
 
 
-def _little_headroom(record: Record) -> list[str]:
-    claims = [claim for result in record.results for claim in result.claims]
-    count = sum("little headroom" in claim.note for claim in claims)
-    warning = (
-        f"{count} claims passed with little headroom: allow more draws, or another seed may not."
-    )
-    return [warning] if count else []
-
-
 def session_notes(record: Record) -> list[str]:
     """What a green pytest run should still mention."""
     fragile = [result for result in record.results if result.verdict == Verdict.FRAGILE]
@@ -121,4 +128,4 @@ def session_notes(record: Record) -> list[str]:
             f"{total:,} random comparisons: past {CAPACITY:,}, a false alarm may come more than "
             "once in 1,000 runs."
         )
-    return [_printable(note) for note in notes + _little_headroom(record)]
+    return [_printable(note) for note in [*notes, *_notes(record), record.extent]]

@@ -1,83 +1,181 @@
 """Ready subjects for well-known routines. They hold conventions, and never an expected result."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
+from theoremcheck._base import DeclarationError
 
 from .inference import Inference
 from .objects import parameters_of
 from .regression import LAD, MinNorm, Ridge
 from .subject import Subject
 
-# The kind, what to call, and its options.
-Adapter = tuple[type[Subject], Any, dict[str, Any]]
-
 _SKLEARN = {"weights": True, "sparse": True, "float32": True}
 _DIRECT_SOLVERS = ("auto", "cholesky", "svd")
+# An everyday κ magnifies an iterative solver's residual up to 100 times.
+_MAGNIFIED = 100
+# A larger cutoff on singular values would truncate everyday problems.
+_LARGEST_CUTOFF = 1e-3
 
 
-def _sklearn_ridge(target: Any, settings: Mapping[str, Any]) -> Adapter:
-    solver = {**parameters_of(target), **settings}["solver"]
-    # The iterative solvers stop at a residual of tol=1e-4, which an everyday κ magnifies up to 100
-    # times.
-    accuracy = {"sparse_rtol": 1e-2} if solver in _DIRECT_SOLVERS else {"rtol": 1e-2}
-    sparse = solver in ("auto", "lsqr", "sparse_cg")
-    batching = {"many_responses": solver in _DIRECT_SOLVERS}
-    return Ridge, target, {**_SKLEARN, "sparse": sparse, "loss": "sum", **accuracy, **batching}
+@dataclass(frozen=True)
+class Adapter:
+    """A routine as a subject: its kind, what to call, and the options that describe it."""
+
+    kind: type[Subject]
+    target: Any
+    options: dict[str, Any] = field(default_factory=dict)
 
 
-def _sklearn_linear_regression(target: Any, settings: Mapping[str, Any]) -> Adapter:
-    return MinNorm, target, {**_SKLEARN, "sparse_rtol": 1e-3, "many_responses": True}
+class Parameters:
+    """A routine's parameters as the user set them. An adapter accounts for each one."""
+
+    def __init__(self, routine: str, values: Mapping[str, Any]) -> None:
+        self._routine, self._values = routine, dict(values)
+        self._known: set[str] = set()
+
+    def get(self, name: str, default: Any = None) -> Any:
+        self._known.add(name)
+        return self._values.get(name, default)
+
+    def harmless(self, *names: str) -> None:
+        """These change how the problem is solved, and not which problem it is."""
+        self._known.update(names)
+
+    def require(self, name: str, value: Any, otherwise: str) -> None:
+        given = self.get(name, value)
+        if not np.array_equal(given, value):
+            self.refuse(name, otherwise, f"Set it to {value!r}")
+
+    def number(self, name: str, default: float) -> float:
+        given = self.get(name)
+        if not isinstance(given, int | float | np.number | None):
+            self.refuse(name, "is not a number", "Pass one")
+        return default if given is None else float(given)
+
+    def accuracy(self, name: str, default: float, least: float) -> float:
+        """The error that a tolerance on the residual allows."""
+        rtol = max(_MAGNIFIED * self.number(name, default), least)
+        if rtol >= 1:
+            self.refuse(name, "allows any answer", f"Keep it under {1 / _MAGNIFIED}")
+        return rtol
+
+    def cutoff(self, name: str) -> None:
+        if self.number(name, 0.0) >= _LARGEST_CUTOFF:
+            self.refuse(name, "makes it a truncated SVD", f"Keep it under {_LARGEST_CUTOFF}")
+
+    def varied(self, name: str) -> None:
+        if self.get(name) is not None:
+            self.refuse(name, "is the penalty, which the checks vary", "Leave it out")
+
+    def refuse(self, name: str, reason: str, remedy: str) -> None:
+        raise DeclarationError(
+            f"{self._routine} with {name}={self._values[name]!r} cannot be checked: that {reason}. "
+            f"{remedy}."
+        )
+
+    @property
+    def unknown(self) -> list[str]:
+        return [name for name in self._values if name not in self._known]
 
 
-def _sklearn_quantile_regressor(target: Any, settings: Mapping[str, Any]) -> Adapter:
-    # Its default, alpha=1, is a lasso. An instance is taken as it was set up.
-    parameters = {"alpha": 0, **settings} if isinstance(target, type) else settings
-    return LAD, target, {"weights": True, "sparse": True, "parameters": parameters}
+def _sklearn_ridge(target: Any, given: Parameters) -> Adapter:
+    given.require("positive", False, "constrains the weights, so it is not ridge")
+    given.harmless("alpha", "fit_intercept", "max_iter", "random_state")
+    solver, rtol = given.get("solver", "auto"), given.accuracy("tol", 1e-4, 1e-2)
+    direct, sparse = solver in _DIRECT_SOLVERS, solver in ("auto", "lsqr", "sparse_cg")
+    accuracy = {"sparse_rtol": rtol * sparse} if direct else {"rtol": rtol}
+    options = {"loss": "sum", "sparse": sparse, "many_responses": direct, **accuracy}
+    return Adapter(
+        Ridge, target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
+    )
 
 
-def _statsmodels_least_squares(model: Any, settings: Mapping[str, Any]) -> Adapter:
+def _sklearn_linear_regression(target: Any, given: Parameters) -> Adapter:
+    given.require("positive", False, "constrains the weights, so it is not least squares")
+    given.harmless("fit_intercept", "n_jobs")
+    given.cutoff("tol")
+    options = {"sparse_rtol": given.accuracy("tol", 1e-6, 1e-3), "many_responses": True}
+    return Adapter(
+        MinNorm, target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
+    )
+
+
+def _sklearn_quantile_regressor(target: Any, given: Parameters) -> Adapter:
+    given.require("quantile", 0.5, "is not the median, so it is not least absolute deviations")
+    given.require("alpha", 0, "adds a lasso penalty")
+    given.harmless("fit_intercept", "solver", "solver_options")
+    sparse = str(given.get("solver", "highs")).startswith("highs")
+    return Adapter(LAD, target, {"weights": True, "sparse": sparse, "parameters": {"alpha": 0}})
+
+
+def _statsmodels_least_squares(model: Any, given: Parameters) -> Adapter:
+    given.require("cov_type", "nonrobust", "is not the classical covariance")
+    given.harmless("method", "cov_kwds", "use_t")
+
     def fit(X: Any, y: Any, sample_weight: Any = None, **options: Any) -> Any:
         weights = {} if sample_weight is None else {"weights": sample_weight}
         fitted = model(y, X, **weights).fit(**options)
         return fitted.params, fitted.cov_params()
 
-    return Inference, fit, {"weights": model.__name__ == "WLS"}
+    return Adapter(Inference, fit, {"weights": model.__name__ == "WLS"})
 
 
-def _statsmodels_regularized(method: Any, settings: Mapping[str, Any]) -> Adapter:
+def _statsmodels_regularized(method: Any, given: Parameters) -> Adapter:
     from statsmodels.regression.linear_model import OLS
+
+    given.require("L1_wt", 0, "adds a lasso penalty")
+    given.require("method", "elastic_net", "minimises another loss")
+    given.varied("alpha")
+    given.harmless("start_params", "profile_scale", "refit", "maxiter", "cnvrg_tol", "zero_tol")
 
     def fit(X: Any, y: Any, penalty: float, **options: Any) -> Any:
         return method(OLS(y, X), **{"alpha": penalty, "L1_wt": 0, **options}).params
 
-    return Ridge, fit, {"loss": "mean"}
+    return Adapter(Ridge, fit, {"loss": "mean"})
 
 
-def _statsmodels_quantreg(model: Any, settings: Mapping[str, Any]) -> Adapter:
+def _statsmodels_quantreg(model: Any, given: Parameters) -> Adapter:
+    given.require("q", 0.5, "is not the median, so it is not least absolute deviations")
+    given.harmless("vcov", "kernel", "bandwidth", "max_iter")
+
     def fit(X: Any, y: Any, **options: Any) -> Any:
         return model(y, X).fit(**{"q": 0.5, **options}).params
 
-    return LAD, fit, {"rtol": 1e-2}
+    return Adapter(LAD, fit, {"rtol": given.accuracy("p_tol", 1e-6, 1e-2)})
 
 
-def _lstsq(lstsq: Any, settings: Mapping[str, Any]) -> Adapter:
+def _lstsq(lstsq: Any, given: Parameters) -> Adapter:
+    given.cutoff("rcond")
+    given.cutoff("cond")
+    given.harmless("check_finite", "lapack_driver")
+    overwrites = any([given.get("overwrite_a"), given.get("overwrite_b")])
+
     def fit(X: Any, y: Any, **options: Any) -> Any:
         return lstsq(X, y, **options)[0].T
 
-    return MinNorm, fit, {"float32": True, "many_responses": True}
+    return Adapter(
+        MinNorm, fit, {"float32": True, "many_responses": True, "overwrites": overwrites}
+    )
 
 
-def _lsqr(lsqr: Any, settings: Mapping[str, Any]) -> Adapter:
+def _lsqr(lsqr: Any, given: Parameters) -> Adapter:
+    given.varied("damp")
+    given.require("x0", None, "penalises the distance from x0, so it is not ridge")
+    given.harmless("conlim", "iter_lim", "show", "calc_var")
+    rtol = max(given.accuracy(name, 1e-6, 1e-3) for name in ("atol", "btol"))
+
     def fit(X: Any, y: Any, penalty: float, **options: Any) -> Any:
         return lsqr(X, y, damp=np.sqrt(penalty), **options)[0]
 
-    return Ridge, fit, {"loss": "sum", "sparse": True, "rtol": 1e-3}
+    return Adapter(Ridge, fit, {"loss": "sum", "sparse": True, "rtol": rtol})
 
 
 # By top-level package and qualified name, so that any route to the routine finds it.
-_ADAPTERS: dict[str, Callable[[Any, Mapping[str, Any]], Adapter]] = {
+_ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "sklearn:Ridge": _sklearn_ridge,
     "sklearn:LinearRegression": _sklearn_linear_regression,
     "sklearn:QuantileRegressor": _sklearn_quantile_regressor,
@@ -94,7 +192,18 @@ _ADAPTERS: dict[str, Callable[[Any, Mapping[str, Any]], Adapter]] = {
 def adapter_for(target: Any, settings: Mapping[str, Any]) -> Adapter | None:
     routine = target if hasattr(target, "__qualname__") else type(target)
     package = str(getattr(routine, "__module__", "")).split(".")[0]
-    if package == "statsmodels" and routine is not target:
-        return None  # An instance is already bound to its data.
-    adapter = _ADAPTERS.get(f"{package}:{routine.__qualname__}")
-    return adapter(target, settings) if adapter else None
+    adapt = _ADAPTERS.get(f"{package}:{routine.__qualname__}")
+    # An instance of a statsmodels model is already bound to its data.
+    if adapt is None or (package == "statsmodels" and routine is not target):
+        return None
+    of_instance = {} if routine is target else parameters_of(target)
+    given = Parameters(routine.__qualname__, {**of_instance, **settings})
+    adapter = adapt(target, given)
+    remarks = tuple(
+        f"The adapter for {routine.__qualname__} does not know the parameter {name}. It is passed "
+        "on, and taken not to change the problem."
+        for name in given.unknown
+    )
+    parameters = {**adapter.options.get("parameters", {}), **settings}
+    options = adapter.options | {"parameters": parameters, "remarks": remarks}
+    return Adapter(adapter.kind, adapter.target, options)

@@ -1,16 +1,19 @@
 """One guarded call to other people's code."""
 
 import reprlib
+import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from theoremcheck._base import Array, Fit
 
-from .problem import Answer, Layout, Problem
+from .problem import INTEGER_TYPES, Answer, Layout, Problem
 
 Shapes = dict[str, tuple[int, ...]]
 
@@ -20,13 +23,25 @@ _LONGEST_MESSAGE = 300
 
 
 @dataclass(frozen=True)
+class Warned:
+    """Two warnings are the same if their class and place are, whatever their text."""
+
+    category: str
+    place: tuple[str, int, str, int]
+    text: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.category}: {self.text}"
+
+
+@dataclass(frozen=True)
 class Outcome:
     """An answer, or the `trouble` that prevented one and a `message` that completes "It ..."."""
 
     answer: Answer = field(default_factory=dict)
     trouble: Literal["", "raised", "died", "invalid"] = ""
     message: str = ""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Warned, ...] = ()
     modified: str = ""
 
 
@@ -47,6 +62,10 @@ def _csr(X: Array) -> Any:
     return csr_matrix(X)
 
 
+def _design_as(dtype: str, values: Array) -> Array:
+    return values.astype(dtype) if values.ndim == 2 else values.copy()
+
+
 _LAYOUTS: dict[Layout, Callable[[Array], Any]] = {
     "plain": lambda values: np.array(values, order="C"),
     "Fortran order": lambda values: np.array(values, order="F"),
@@ -54,6 +73,7 @@ _LAYOUTS: dict[Layout, Callable[[Array], Any]] = {
     "integer": lambda values: values.astype(np.int64),
     "float32": lambda values: values.astype(np.float32),
     "sparse": lambda values: _csr(values) if values.ndim == 2 else values.copy(),
+    **{name: partial(_design_as, name) for name in INTEGER_TYPES},
 }
 
 
@@ -67,20 +87,37 @@ def call(function: Fit, problem: Problem, arguments: tuple[Any, ...], shapes: Sh
         given["sample_weight"] = keywords["sample_weight"] = problem.sample_weight.copy()
     arguments = tuple(each.copy() if isinstance(each, np.ndarray) else each for each in arguments)
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with _listening() as caught:
         try:
             returned = function(given["X"], given["y"], *arguments, **keywords)
         except (Exception, SystemExit) as error:
-            return Outcome(trouble="raised", message=describe_exception(error))
+            message = describe_exception(error)
+            return Outcome(trouble="raised", message=message, warnings=tuple(caught))
 
-    said = [str(each.message) for each in caught if not issubclass(each.category, _HOUSEKEEPING)]
-    heard = tuple(map(_brief, dict.fromkeys(said)))
+    heard = tuple(caught)
     modified = [name for name in given if not _same(given[name], originals[name])]
     try:
         return Outcome(_read(returned, shapes), warnings=heard, modified=" and ".join(modified))
     except ValueError as error:
         return Outcome(trouble="invalid", message=str(error), warnings=heard)
+
+
+@contextmanager
+def _listening() -> Iterator[dict[Warned, None]]:
+    caught: dict[Warned, None] = {}
+
+    def hear(message: Any, category: type, filename: str, lineno: int, *_: Any) -> None:
+        # With a stacklevel, every warning seems to come from our call. So find who raised it.
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_globals.get("__name__") in ("warnings", "_py_warnings"):
+            frame = frame.f_back
+        place = filename, lineno, frame.f_code.co_filename, frame.f_lineno
+        if not issubclass(category, _HOUSEKEEPING):
+            caught.setdefault(Warned(category.__name__, place, _brief(str(message))))
+
+    with warnings.catch_warnings(action="always"):
+        warnings.showwarning = hear  # type: ignore[assignment]
+        yield caught
 
 
 def _same(given: Any, original: Array) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck._base import Array, DeclarationError, Fit
+from theoremcheck._base import Array, DeclarationError, Fit, Rng
 
 from .calling import Shapes
 from .problem import Answer, Problem
@@ -65,6 +65,12 @@ class GLS(_Uncertainty):
     shapes = Inference.shapes
     error = Inference.error
 
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        if problem.n > 1000:
+            raise DeclarationError(f"Ω is n × n, and n is {problem.n:,}. Pass 1,000 rows or fewer.")
+        lags = np.abs(np.subtract.outer(range(problem.n), range(problem.n)))
+        return problem.but(extra=(rng.uniform(-0.5, 0.5) ** lags,))
+
     def rounding(self, problem: Problem) -> float:
         return super().rounding(problem) * float(np.linalg.cond(problem.extra[0]))
 
@@ -87,6 +93,9 @@ class Intervals(_Ends):
     signature = ("X", "y", "level")
     builtin: ClassVar[Fit] = estimators.confidence_intervals
 
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        return problem.but(extra=(float(rng.choice([0.5, 0.9, 0.99])),))
+
     def shapes(self, problem: Problem) -> Shapes:
         return {"low": (problem.d,), "high": (problem.d,)}
 
@@ -97,6 +106,9 @@ class PredictionIntervals(_Ends):
     title = "Student's prediction intervals"
     signature = ("X", "y", "X_new", "level")
     builtin: ClassVar[Fit] = estimators.prediction_intervals
+
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        return problem.but(extra=(2 * problem.X[:3], float(rng.choice([0.5, 0.9, 0.99]))))
 
     def shapes(self, problem: Problem) -> Shapes:
         return dict.fromkeys(["low", "high"], (len(problem.extra[0]),))
@@ -109,16 +121,20 @@ class FTest(_Uncertainty):
     signature = ("X", "y", "q")
     builtin: ClassVar[Fit] = estimators.f_test
 
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        return problem.but(extra=(int(rng.integers(1, max(problem.d, 2))),))
+
+    def covers(self, problem: Problem) -> bool:
+        return super().covers(problem) and problem.d > 1
+
     def shapes(self, problem: Problem) -> Shapes:
         return {"F": (), "p": ()}
 
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         statistic = np.abs(got["F"] - right["F"]) / (1 + right["F"])
-        return np.maximum(statistic, np.abs(got["p"] - right["p"]))
-
-    def rounding(self, problem: Problem) -> float:
-        # F is a difference of two sums of squares, and near zero p goes as its square root.
-        return super().rounding(problem) ** 0.5
+        # Near zero p goes as the square root of F, and so magnifies its rounding.
+        p = np.abs(got["p"] - right["p"])
+        return np.maximum(statistic, p * np.minimum(1, right["F"] ** 0.5 + p))
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +153,9 @@ class RobustCovariance(_Uncertainty):
 
     def pose(self, X: Array, y: Array, extra: tuple[Any, ...], weights: Array | None) -> Problem:
         return Problem(X, y, sample_weight=weights, extra=(self.flavour,))
+
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        return problem.but(extra=(self.flavour,))
 
     def arguments(self, problem: Problem) -> tuple[Any, ...]:
         return ()
@@ -166,6 +185,10 @@ class LeaveOneOut(_Uncertainty):
 
     def pose(self, X: Array, y: Array, extra: tuple[Any, ...], weights: Array | None) -> Problem:
         return Problem(X, y, penalty=extra[0], extra=extra)
+
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        penalty = float(f"{rng.uniform(0.1, 1) * np.sum(problem.X**2) / problem.d:.2g}")
+        return problem.but(penalty=penalty, extra=(penalty,))
 
     def shapes(self, problem: Problem) -> Shapes:
         return {"residuals": (problem.n,)}

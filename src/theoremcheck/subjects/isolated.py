@@ -4,30 +4,30 @@ This guards against accidents. It is no security sandbox: the subject can do all
 """
 
 import contextlib
-import faulthandler
 import os
 import pickle
 import signal
 import subprocess
 import sys
-import time
+import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import fields
-from importlib import metadata
 from typing import Any
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import ONE_THREAD, DeclarationError, WorkerLost
 
-from .calling import Outcome, describe_exception
+from . import child
+from .calling import Outcome
 from .problem import Problem
 from .subject import Elsewhere, Subject
 from .targets import Recipe
 
 _IMPORT_SECONDS = 120.0
-# After one hang, a fit gets this many times the slowest so far, so that forty more cost little.
-_PATIENCE, _LEAST_SECONDS = 100, 1.0
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
+
+
+class _Killed(WorkerLost):
+    """The process ended by a signal that another process may have sent."""
 
 
 class Isolated(Elsewhere):
@@ -36,25 +36,46 @@ class Isolated(Elsewhere):
     def __init__(self, recipe: Recipe, timeout: float) -> None:
         self._recipe, self._timeout = recipe, timeout
         self._process: Any = None
+        self._resources = contextlib.ExitStack()
         self._expected: deque[Problem] = deque()
-        self._slowest = 0.0
         self.distributions: list[str] = []
 
     def subject(self, meanwhile: Callable[[], object] = object) -> Subject:
         """A subject with the real one's kind and options, whose fits are made by the process."""
-        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-        pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        self._process = subprocess.Popen(command, env=_ONE_THREAD | dict(os.environ), **pipes)
-        self._send([self._recipe], max(self._timeout, _IMPORT_SECONDS))
-        meanwhile()
-        reply = self._receive()
-        if isinstance(reply, Outcome):
-            reply = f"Importing {self._recipe.place} {reply.message}. Check that it imports."
-        if isinstance(reply, str):
+        try:
+            self._start()
+            self._send([self._recipe], max(self._timeout, _IMPORT_SECONDS))
+            meanwhile()
+            reply = self._receive()
+            if isinstance(reply, Outcome):
+                reply = f"Importing {self._recipe.place} {reply.message}. Check that it imports."
+            if isinstance(reply, str):
+                raise DeclarationError(reply)
+        except BaseException:
             self.close()
-            raise DeclarationError(reply)
-        kind, options, self.distributions = reply
-        return kind(self, **options)
+            raise
+        declared, self.distributions = reply
+        return declared.fitted_by(self)
+
+    def _start(self) -> None:
+        # Unlike a pipe, a file takes any amount without a reader.
+        self._alarm = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        lifeline, ours = os.pipe()
+        self._resources.callback(os.close, ours)
+        self._resources.callback(os.close, lifeline)
+        code = f"from {child.__name__} import serve; serve({lifeline})"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", code],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._alarm,
+            env=ONE_THREAD | dict(os.environ),
+            pass_fds=[] if sys.platform == "win32" else [lifeline],
+            # Ctrl-C is for us, and what the subject starts can be killed with it.
+            start_new_session=True,
+        )
+        while self._process.stdout.readline() not in (child.READY, b""):
+            pass
 
     def expect(self, problems: Sequence[Problem]) -> None:
         while self._expected:
@@ -66,6 +87,17 @@ class Isolated(Elsewhere):
         self._send([problem.but() for problem in problems], self._timeout)
 
     def ask(self, problem: Problem) -> Outcome:
+        try:
+            return self._ask(problem)
+        except _Killed as first:
+            # It is the subject's doing, as by using up the memory, only if it happens again.
+            try:
+                self._ask(problem)
+            except _Killed:
+                return Outcome(trouble="died", message=f"crashed the interpreter: {first}")
+            raise WorkerLost(f"the subject's process was stopped from outside ({first})") from None
+
+    def _ask(self, problem: Problem) -> Outcome:
         if not (self._expected and self._expected[0] is problem):
             self.expect([problem])
         self._expected.popleft()
@@ -78,75 +110,34 @@ class Isolated(Elsewhere):
 
     def _receive(self) -> Any:
         try:
-            reply, seconds = pickle.load(self._process.stdout)
+            return pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             return Outcome(trouble="died", message=self._post_mortem())
-        if isinstance(reply, Outcome):
-            self._slowest = max(self._slowest, seconds)
-        return reply
 
     def _post_mortem(self) -> str:
-        hung, code = b"Timeout (" in self._process.stderr.read(), self._process.wait()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(self._timeout)
+        self._alarm.seek(0)
+        code, hung = self._process.returncode, b"Timeout (" in self._alarm.read()
         self.close()
-        if hung:
-            self._timeout = min(self._timeout, max(_PATIENCE * self._slowest, _LEAST_SECONDS))
-            return "hung: it gave no answer within the timeout"
+        if hung or code is None:
+            return f"hung: it gave no answer within the timeout of {self._timeout:g} s"
+        if -code in [getattr(signal, name, None) for name in _FROM_OUTSIDE]:
+            raise _Killed(signal.strsignal(-code))
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         return f"crashed the interpreter: {how}"
 
     def close(self) -> None:
         self._expected.clear()
-        if process := self._process:
-            self._process = None
-            process.kill()
-            with contextlib.suppress(OSError), process:
-                pass
+        process, self._process = self._process, None
+        with self._resources, contextlib.suppress(OSError):
+            if process:
+                with process:
+                    _kill_with_its_group(process)
 
 
-def serve() -> None:
-    """The other end: build the subject, then answer until the pipe closes."""
-    requests, replies, alarm = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), os.dup(2)
-    # The subject may print, or read input, without touching our pipes.
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):
-        os.dup2(nowhere, stream)
-
-    def let_go() -> None:
-        """A fork that held our pipes open would hide this process's death."""
-        for pipe in (requests.fileno(), replies.fileno(), alarm):
-            os.dup2(nowhere, pipe)
-
-    if sys.platform != "win32":
-        os.register_at_fork(after_in_child=let_go)
-    subject = None
-    while requests.peek(1):
-        batch, timeout = pickle.load(requests)
-        for request in batch:
-            start = time.perf_counter()
-            # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
-            faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
-            if subject is None:
-                subject, reply = _built(request)
-            else:
-                reply = subject.ask(request)
-            faulthandler.cancel_dump_traceback_later()
-            pickle.dump((reply, time.perf_counter() - start), replies)
-            replies.flush()
-    os._exit(0)  # Threads that the subject left running must not keep the process alive.
-
-
-def _built(recipe: Recipe) -> tuple[Subject | None, Any]:
-    try:
-        subject = recipe.build()
-    except DeclarationError as error:
-        return None, str(error)
-    except Exception as error:
-        return (
-            None,
-            f"Setting up {recipe.attribute} {describe_exception(error)}. Check its options.",
-        )
-    names = [f.name for f in fields(subject) if f.init and f.name not in ("target", "parameters")]
-    package = recipe.place.split(".")[0] if recipe.source is None else ""
-    known = not package or package in ("numpy", "scipy", "sklearn", "statsmodels")
-    distributions = [] if known else metadata.packages_distributions().get(package, [])
-    return subject, (type(subject), {name: getattr(subject, name) for name in names}, distributions)
+def _kill_with_its_group(process: Any) -> None:
+    if sys.platform == "win32":
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGKILL)

@@ -2,8 +2,10 @@
 
 import copy
 import inspect
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from theoremcheck._base import DeclarationError
@@ -29,6 +31,7 @@ class FreshFit:
     estimator: Any
     settings: Mapping[str, Any]
     intercept: bool
+    own_penalty: float | None
 
     def __call__(self, X: Any, y: Any, *penalty: float, **keywords: Any) -> Any:
         model = _new(
@@ -65,7 +68,13 @@ def fresh_fit(
         intercept = bool(getattr(sample, "fit_intercept", False))
     if "fit_intercept" in known:
         settings = {**settings, "fit_intercept": intercept}
-    return FreshFit(estimator, settings, intercept)
+    own = known.get("alpha") if penalised and not isinstance(estimator, type) else None
+    if own is not None and not (isinstance(own, Real) and 0 < float(own) < math.inf):
+        raise DeclarationError(
+            f"The estimator has alpha={own!r}, and a penalty is one positive number. Give it one, "
+            "or pass its class."
+        )
+    return FreshFit(estimator, settings, intercept, None if own is None else float(own))
 
 
 def _takes_any_keyword(estimator: Any) -> bool:

@@ -2,13 +2,15 @@
 
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
 from theoremcheck._base import EPSILON, Array
 
-Layout = Literal["plain", "Fortran order", "strided", "integer", "float32", "sparse"]
+# "plain", "Fortran order", "strided", "integer", "float32", "sparse", or for X alone, a type below.
+Layout = str
+INTEGER_TYPES = ("bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64")
 Answer = dict[str, Array]
 
 # Between these, a singular value is neither clearly there nor clearly rounding.

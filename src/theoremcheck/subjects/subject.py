@@ -1,15 +1,16 @@
 """What every kind of subject shares: its options, how it is called, and how close it must come."""
 
+import copy
 import functools
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from theoremcheck._base import EPSILON, Array, DeclarationError, Fit
+from theoremcheck._base import EPSILON, Array, DeclarationError, Fit, Rng
 
 from .calling import Outcome, Shapes, call
 from .objects import fresh_fit, is_estimator
@@ -42,7 +43,9 @@ class Subject(ABC):
     `weights`: it takes `sample_weight=`. `sparse`, `float32`: it also takes such input.
     `rtol`, `sparse_rtol`: the relative error of an iterative solver, on all or on sparse input.
     `many_responses`: given y as (n, k), it returns w as (k, d).
+    `overwrites`: it may work in place on its inputs.
     `parameters`: keyword arguments for the function or the class.
+    `remarks`: sentences to print with its verdict.
     """
 
     target: Any
@@ -55,8 +58,12 @@ class Subject(ABC):
     rtol: float = 0.0
     sparse_rtol: float = 0.0
     many_responses: bool = False
+    overwrites: bool = False
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()
     function: Fit = field(init=False, repr=False)
+    # What an instance was set up with. The checks vary the penalty, and try this one too.
+    own_penalty: float | None = field(default=None, init=False, repr=False)
 
     title: ClassVar[str]
     signature: ClassVar[tuple[str, ...]] = ("X", "y")
@@ -67,9 +74,10 @@ class Subject(ABC):
         for rtol in (self.rtol, self.sparse_rtol):
             if not 0 <= rtol < 1:
                 raise DeclarationError(f"rtol is {rtol!r}. Pass a fraction, such as 1e-6.")
-        if not isinstance(self.target, Elsewhere):
-            object.__setattr__(self, "function", self._as_function())
-            object.__setattr__(self, "name", self.name or name_of(self.target, self.parameters))
+        if self.sparse_rtol and not self.sparse:
+            raise DeclarationError("sparse_rtol applies to sparse input. Pass sparse=True as well.")
+        object.__setattr__(self, "function", self._as_function())
+        object.__setattr__(self, "name", self.name or name_of(self.target, self.parameters))
         if given := [option for option in self.unsupported if getattr(self, option)]:
             remedy = (
                 "Give X a column of ones instead" if given[0] == "intercept" else "Leave it out"
@@ -82,6 +90,7 @@ class Subject(ABC):
             penalised = "penalty" in self.signature
             fit = fresh_fit(self.target, self.parameters, self.intercept, penalised)
             object.__setattr__(self, "intercept", fit.intercept)
+            object.__setattr__(self, "own_penalty", fit.own_penalty)
             return fit
         if not callable(self.target) or is_estimator(self.target):
             raise DeclarationError(f"The subject is {self.target!r}. Pass a function {form}.")
@@ -98,6 +107,24 @@ class Subject(ABC):
             pass  # Compiled functions may have no signature to check.
         return functools.partial(self.target, **self.parameters)
 
+    def fitted_by(self, elsewhere: Elsewhere | None) -> Self:
+        """The same declaration without the user's code, which stays in its own process."""
+        declared = copy.copy(self)
+        vars(declared).update(target=elsewhere, function=None, parameters={})
+        return declared
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of its verdict must know."""
+        allowances = {"": self.rtol, " on sparse input": self.sparse_rtol}
+        allowed = " and ".join(f"{rtol:g}{where}" for where, rtol in allowances.items() if rtol)
+        notes = {
+            f"{self.name} is allowed a relative error of {allowed}.": allowed,
+            f"{self.name} is allowed to overwrite its inputs.": self.overwrites,
+            f"{self.name} is tried at many values of alpha, its own among them.": self.own_penalty,
+        }
+        return [*(note for note, applies in notes.items() if applies), *self.remarks]
+
     @property
     def takes_estimators(self) -> bool:
         """Whether `coef_` and `intercept_` are all that this kind returns."""
@@ -110,6 +137,10 @@ class Subject(ABC):
     def pose(self, X: Array, y: Array, extra: tuple[Any, ...], weights: Array | None) -> Problem:
         """The subject's version of a call to the built-in estimator."""
         return Problem(X, y, sample_weight=weights, extra=extra)
+
+    def completed(self, problem: Problem, rng: Rng) -> Problem:
+        """The problem, with everyday values for the arguments that follow X and y."""
+        return problem
 
     def arguments(self, problem: Problem) -> tuple[Any, ...]:
         """What follows X and y in a call, in the subject's own convention."""

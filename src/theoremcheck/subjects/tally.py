@@ -41,12 +41,10 @@ class Tally:
         return True
 
     def compare_many(self, problem: Problem, right: Answer) -> bool:
-        """Fit many responses at once. That is another code path, so a miss accuses nobody."""
-        outcome = self.subject.ask(problem)
-        if outcome.trouble or not self._within(problem, self._error(problem, outcome, right)):
-            return False
-        self.batched_fits += len(problem.y)
-        return True
+        """Fit many responses at once, which is another code path."""
+        agreed = self.judge(problem, self.subject.ask(problem), right)
+        self.batched_fits += agreed * len(problem.y)
+        return agreed
 
     def _error(self, problem: Problem, outcome: Outcome, right: Answer) -> float:
         with np.errstate(over="ignore", invalid="ignore"):

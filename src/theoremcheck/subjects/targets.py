@@ -6,14 +6,18 @@ import sys
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
+
+import numpy as np
 
 from theoremcheck._base import DeclarationError
 
 from .adapters import adapter_for
 from .calling import describe_exception
 from .inference import Inference
+from .objects import is_estimator
 from .regression import LAD, LeastSquares, MinNorm, Ridge
 from .subject import Subject, name_of
 
@@ -35,14 +39,17 @@ def as_subject(target: Any, kind: type[Subject] | None = None, **options: Any) -
     settings = options.get("parameters", {})
     name = name_of(target, settings)
     if adapter := adapter_for(target, settings):
-        own_kind, call, defaults = adapter
-        if kind and not issubclass(own_kind, kind):
+        if kind and not issubclass(adapter.kind, kind):
             raise DeclarationError(
-                f"{name} has a ready adapter, as {own_kind.title}. Leave out --as, or wrap it in a "
-                "function of your own."
+                f"{name} has a ready adapter, as {adapter.kind.title}. Leave out --as, or wrap it "
+                "in a function of your own."
             )
-        kind, target, options = kind or own_kind, call, {**defaults, **options}
-        options["parameters"] = defaults.get("parameters", settings)
+        takes = {"intercept": is_estimator(adapter.target), **adapter.options}
+        for switch in ("intercept", "weights", "sparse"):
+            if options.get(switch) and not takes.get(switch):
+                raise DeclarationError(f"{name} does not take --{switch}. Leave it out.")
+        kind, target = kind or adapter.kind, adapter.target
+        options = adapter.options | options | {"parameters": adapter.options["parameters"]}
     if kind is None:
         raise DeclarationError(
             f"{name} has no ready adapter, so say what it computes: --as {', '.join(KINDS)}; or in "
@@ -54,7 +61,18 @@ def as_subject(target: Any, kind: type[Subject] | None = None, **options: Any) -
             if kind is Ridge
             else "--loss applies to ridge alone. Leave it out."
         )
-    return kind(target, **{"name": name, **options})
+    subject = kind(target, **{"name": name, **options})
+    if adapter:
+        _require_usable(subject)
+    return subject
+
+
+def _require_usable(subject: Subject) -> None:
+    """A well-known routine that cannot make the plainest fit was set up wrongly."""
+    data = np.random.default_rng(0).normal(size=(20, 4))
+    outcome = subject.ask(subject.pose(data[:, 1:], data[:, 0], (1.0,), None))
+    if outcome.trouble == "raised":
+        raise DeclarationError(f"{subject.name} {outcome.message}. Check its parameters.")
 
 
 @dataclass(frozen=True)
@@ -87,6 +105,20 @@ class Recipe:
             raise DeclarationError(
                 f"Cannot read {place}: {error.strerror}. Check the path."
             ) from None
+
+    def try_to_build(self) -> tuple[Subject | None, Any]:
+        """The subject, and for the process that asked, its declaration or what went wrong."""
+        try:
+            subject = self.build()
+        except DeclarationError as error:
+            return None, str(error)
+        except Exception as error:
+            trouble = describe_exception(error)
+            return None, f"Setting up {self.attribute} {trouble}. Check its options."
+        package = self.place.split(".")[0] if self.source is None else ""
+        known = not package or package in ("numpy", "scipy", "sklearn", "statsmodels")
+        distributions = [] if known else metadata.packages_distributions().get(package, [])
+        return subject, (subject.fitted_by(None), distributions)
 
     def build(self) -> Subject:
         """Runs the user's code, and changes `sys.path`: call it in a process of its own."""

@@ -5,14 +5,14 @@ from typing import Any
 
 import pytest
 
-from _theoremcheck_pytest import CheckCall
+from _theoremcheck_running import CheckCall
 from theoremcheck._base import DeclarationError
+from theoremcheck.checks.check import Settings
+from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.checks.verification import checks_for
 from theoremcheck.subjects.targets import as_subject
 
-from .check import Settings
-from .in_pytest import run_as_test
-from .own_design import OwnDesign
-from .verification import checks_for
+from .as_test import run_as_test
 
 
 def verify(
@@ -31,15 +31,19 @@ def verify(
     fragile red. `design` is a DataFrame to check on as well, with its labels in column `target`.
     """
     Settings(max_draws=max_draws)
+    if target and design is None:
+        raise DeclarationError(f"target={target!r} names a column of design=. Give both.")
     own = None if design is None else OwnDesign.from_frame(design, target)
-    checks, known = checks_for(as_subject(subject), own), known or {}
+    subject = as_subject(subject)
+    checks, known = checks_for(subject, own), known or {}
     ids = dict.fromkeys(check.theorem for check in checks)
     for name, reason in known.items():
         if not reason or (name not in ids and all(name != check.name for check in checks)):
             raise DeclarationError(
                 f"known holds {name!r}: {reason!r}. Give a reason, and one of {', '.join(ids)}."
             )
-    options = {"strict": strict, "max_draws": max_draws, "notes": own.notes if own else []}
+    notes = [*subject.notes, *(own.notes if own else [])]
+    options = {"strict": strict, "max_draws": max_draws, "notes": notes}
     reasons = [known.get(each.name, known.get(each.theorem, "")) for each in checks]
     calls = [
         CheckCall(run_as_test, check, known=reason, **options)

@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.checks.check import Check, Settings
+from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.checks.theorems import catalogue
+from theoremcheck.checks.verification import checks_for
 from theoremcheck.conformance.inputs import Maker
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Description, Result
@@ -14,11 +18,7 @@ from theoremcheck.subjects.isolated import Isolated
 from theoremcheck.subjects.subject import Subject
 from theoremcheck.subjects.targets import Recipe
 
-from .check import Check, Settings
-from .own_design import OwnDesign
 from .selection import select
-from .theorems import catalogue
-from .verification import checks_for
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Plan:
     """The checks to run. They are all `settled` already if even plain fits hang or crash."""
 
     names: list[str]
+    declared: int
+    notes: list[str]
     theorems: dict[str, Description]
     distributions: list[str]
     settled: list[Result]
@@ -65,7 +67,8 @@ class Job:
             settled = [first.result(self.settings, **error)]
             settled += [check.result(self.settings, **skip) for check in rest]
         theorems = {id: one_each[id].describe() for id in sorted(one_each)}
-        return Plan(names, theorems, bench.process.distributions, settled)
+        notes = [*bench.subject.notes, *(self.design.notes if self.design else [])]
+        return Plan(names, len(bench.checks), notes, theorems, bench.process.distributions, settled)
 
     def run(self, name: str) -> Result:
         with _TURN:

@@ -1,15 +1,21 @@
 """The same work in this process, on several cores or on a cluster."""
 
+import functools
+import os
 import pickle
 import signal
 import sys
+import threading
+import time
+import warnings
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor
 from multiprocessing import parent_process
 from typing import Any, TypeVar
 
 import cloudpickle
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import DeclarationError, WorkerLost
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -33,6 +39,8 @@ def spread(
     """
     if not (isinstance(jobs, int) and (jobs >= 1 or jobs == -1)):
         raise DeclarationError(f"jobs is {jobs!r}. Pass 1 or more, or -1 for every core.")
+    if scheduler and jobs != 1:
+        warnings.warn("jobs has no effect beside a scheduler, which has its workers.", stacklevel=2)
     if scheduler:
         yield from _on_cluster(_packed(work, home), tasks, scheduler, tidy)
     elif jobs == 1:
@@ -42,7 +50,10 @@ def spread(
 
         packed = _packed(work, home)
         pool = Parallel(jobs, return_as="generator_unordered", batch_size=1, pre_dispatch="all")
-        yield from pool(delayed(_deaf_to_interrupts)(packed, task) for task in tasks)
+        try:
+            yield from pool(delayed(_in_worker)(packed, task, os.getpid()) for task in tasks)
+        except BrokenExecutor:
+            raise WorkerLost("a worker was killed") from None
 
 
 def _packed(work: Callable[[Task], Done], home: str) -> bytes:
@@ -59,18 +70,30 @@ def _run(packed: bytes, task: Any) -> Any:
     return pickle.loads(packed)(task)
 
 
-def _deaf_to_interrupts(packed: bytes, task: Any) -> Any:
-    """Ctrl-C reaches every process of a terminal. The parent alone should act on it."""
+def _in_worker(packed: bytes, task: Any, parent: int) -> Any:
     if parent_process():
+        # Ctrl-C reaches every process of a terminal. The parent alone should act on it.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _die_with(parent)
     return _run(packed, task)
+
+
+@functools.cache
+def _die_with(parent: int) -> None:
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.getppid() == parent:
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(
     packed: bytes, tasks: Sequence[Any], address: str, tidy: Callable[[], None] | None
 ) -> Generator[Any, None, None]:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
 
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ImportError:
@@ -88,6 +111,8 @@ def _on_cluster(
         try:
             for _, done in as_completed(futures, with_results=True, loop=client.loop):
                 yield done
+        except KilledWorker:
+            raise WorkerLost("the cluster lost every worker that took one task") from None
         finally:
             client.cancel(futures)
             if tidy:

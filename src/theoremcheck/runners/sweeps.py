@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import DeclarationError, WorkerLost
+from theoremcheck.checks.check import Settings
+from theoremcheck.checks.theorems import check_of
 from theoremcheck.claims.kinds import Claims
 from theoremcheck.claims.theorem import Theorem, bind_scenario
+from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Result
 
-from .check import Settings
 from .parallel import spread
-from .theorems import checks_of
 
 COLUMNS = (
     "claim",
@@ -32,6 +33,10 @@ COLUMNS = (
     "margin",
     "draws",
     "note",
+)
+_BIASED = (
+    "the draws stopped once it was refuted, which biases the estimate away from the theory: "
+    "quote the interval"
 )
 
 
@@ -49,13 +54,16 @@ def sweep(
     Each parameter has a list of values, or a dict of them by label. Hypotheses are not enforced,
     since the aim is to see where a formula breaks. With no grid, a theorem runs in its scenarios.
 
-    The table has a row for each claim in each cell; an array claim shows its worst entry. `margin`
-    is relative, like `relative_error`. After Ctrl-C it holds the cells that were finished.
+    The table has a row for each claim in each cell; an array claim shows its worst entry.
+    `relative_error` is (estimate − theory)/theory, and `margin` is a share of |theory|. Where the
+    theory is zero, the claim's scale stands in for it. After Ctrl-C, or the loss of a worker, the
+    table holds the cells that were finished, with a warning.
     """
     if not isinstance(grid, Mapping | None):
         raise DeclarationError(f'The grid is {grid!r}. Name its parameters, as in {{"n": [2, 3]}}.')
     settings = Settings(seed, max_draws)
     theorem = claims if isinstance(claims, Theorem) else _as_theorem(claims)
+    theorem.taken = True
     if grid or not theorem.scenarios:
         cells = list(_cells(grid or {}))
         scenarios = [bind_scenario(theorem, _name(labels), values) for labels, values in cells]
@@ -70,8 +78,9 @@ def sweep(
             spread(work, range(len(labels)), jobs=jobs, scheduler=scheduler, home=home)
         ) as cells_done:
             done.update(cells_done)
-    except KeyboardInterrupt:
-        warnings.warn(f"Stopped after {len(done)} of {len(labels)} cells.", stacklevel=2)
+    except (KeyboardInterrupt, WorkerLost) as stop:
+        reason = str(stop) or "interrupted"
+        warnings.warn(f"Stopped after {len(done)} of {len(labels)} cells: {reason}.", stacklevel=2)
     rows = [labels[index] | row for index in sorted(done) for row in _rows(done[index])]
     return pd.DataFrame(rows, columns=[*labels[0], *COLUMNS])
 
@@ -115,8 +124,7 @@ def _name(labels: Mapping[str, Any]) -> str:
 
 
 def _run(theorem: Theorem, settings: Settings, index: int) -> tuple[int, Result]:
-    only = replace(theorem, scenarios=theorem.scenarios[index : index + 1])
-    return index, checks_of(only)[0].run(settings)[0]
+    return index, check_of(theorem, theorem.scenarios[index]).run(settings)[0]
 
 
 def _rows(result: Result) -> Iterator[dict[str, Any]]:
@@ -131,7 +139,10 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
         }
         if result.counterexample:
             row |= {"verdict": str(result.verdict), "note": "a counterexample, which must fail"}
+        if claim.parts and claim.verdict == Verdict.FAIL:
+            row["note"] = "; ".join(filter(None, [str(row["note"]), _BIASED]))
         if point := claim.point:
+            unit = point.target or point.scale
             row |= {
                 "estimate": point.estimate,
                 "low": point.low,
@@ -139,7 +150,7 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
                 "theory": point.target,
             }
             row |= {
-                "relative_error": (point.estimate - point.target) / point.scale,
-                "margin": point.margin / point.scale,
+                "relative_error": (point.estimate - point.target) / unit,
+                "margin": point.margin / abs(unit),
             }
         yield row

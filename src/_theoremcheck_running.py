@@ -1,0 +1,54 @@
+"""Which test is running: all that the pytest plugin and theoremcheck share.
+
+It stands alone, since the plugin must not import theoremcheck in a project that does not use it.
+"""
+
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Running:
+    """A test, or a `part` of a run that has a name of its own, such as a fixture.
+
+    Each check that it makes leaves a record in `entries`. Outside pytest there is no `node`.
+    """
+
+    node: Any = None
+    part: str = ""
+    assertions: int = 0
+    entries: list[str] = field(default_factory=list)
+
+
+class CheckCall(functools.partial[Any]):
+    """What `@verify` hands to a test. A test that forgets to call it must not pass."""
+
+    called = False
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        __tracebackhide__ = True
+        self.called = True
+        return super().__call__(*arguments, **keywords)
+
+    def __repr__(self) -> str:
+        return f"<check {self.args[0].name}>"
+
+
+# Not a context variable, which the threads that a test starts would not see.
+_STACK: list[Running] = []
+
+
+def running() -> Running:
+    return _STACK[-1] if _STACK else Running()
+
+
+@contextmanager
+def inside(test: Running) -> Iterator[None]:
+    _STACK.append(test)
+    try:
+        yield
+    finally:
+        _STACK.pop()

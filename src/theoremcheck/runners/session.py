@@ -1,0 +1,172 @@
+"""From the reports of a pytest session to its record, its summary and its exit status."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pytest
+
+from _theoremcheck_running import Running
+from theoremcheck.decision.evidence import Verdict
+from theoremcheck.decision.wording import counted
+from theoremcheck.record.assemble import merge, versions
+from theoremcheck.record.destination import RecordError, old_report_notice
+from theoremcheck.record.files import decode
+from theoremcheck.record.schema import Coverage, Record
+from theoremcheck.report.publish import publish
+from theoremcheck.report.terminal import session_notes
+
+from .as_test import entry, key_of, replay_of, settings_of
+from .collection import check_of, collected
+from .signals import undisturbed
+
+_SELECTED = pytest.StashKey[int]()
+_REPORTED = pytest.StashKey[bool]()
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """What a test report carries. Under xdist, only a worker knows how many checks there are."""
+
+    file: str
+    test: str
+    check_node: str
+    entries: list[str]
+    declared: int
+    selected: int
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Each parcel beside whether its test passed, and what the other reports said."""
+
+    parcels: list[tuple[bool, str]]
+    not_collected: list[str]
+    passed: int
+    failed_without_a_check: int
+
+
+def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
+    """Move the entries to the report. As text they survive xdist, and stay out of JUnit XML."""
+    check = check_of(item)
+    if check and report.skipped and not (entries or _REPORTED in item.stash):
+        reason = getattr(report, "wasxfail", None) or str(report.longrepr[-1])
+        skipped = {"verdict": Verdict.SKIP, "summary": f"pytest did not run it ({reason})"}
+        result = check.result(settings_of(item), replay=replay_of(item), **skipped)
+        entries.append(entry(check, result))
+    if not entries:
+        return
+    stash = item.session.stash
+    if _SELECTED not in stash:
+        stash[_SELECTED] = len({each.nodeid for each in item.session.items if check_of(each)})
+    counts = len(collected(item.config).checks), stash[_SELECTED]
+    test = key_of(Running(item)).split("[")[0]
+    parcel = _Parcel(str(item.path), test, item.nodeid if check else "", entries, *counts)
+    report.theoremcheck = msgspec.json.encode(parcel).decode()
+    item.stash[_REPORTED] = True
+    entries.clear()
+
+
+def finish(session: pytest.Session, heard: Heard) -> list[str]:
+    """Write the report, if one was asked for, and return the lines of the summary."""
+    name = session.config.option.theorem_report
+    path = session.config.invocation_params.dir / (name or "")
+    if not heard.parcels:
+        return [f"No check ran. {old_report_notice(path, name)}"]
+    with undisturbed():
+        record = _record(session, heard)
+        lines = session_notes(record)
+        if not (session.exitstatus or heard.passed or record.judged):
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        try:
+            if name:
+                publish(record, path)
+                lines.append(f"Report: {name}")
+        except RecordError as error:
+            lines.append(str(error))
+            session.exitstatus = pytest.ExitCode.USAGE_ERROR
+    return lines
+
+
+def _record(session: pytest.Session, heard: Heard) -> Record:
+    parcels = [(ok, msgspec.json.decode(text, type=_Parcel)) for ok, text in heard.parcels]
+    origins = _origins([parcel for _, parcel in parcels])
+    parts, caught, assertions = [], 0, set()
+    for passed, parcel in parcels:
+        for record in map(decode, parcel.entries):
+            origin = origins[parcel.file, parcel.test]
+            # A test that passes in spite of a red check has caught it on purpose.
+            if passed and record.results[0].verdict.red:
+                caught += 1
+                continue
+            parts.append((origin, record))
+            if not parcel.check_node:
+                assertions.add((origin, record.results[0].key))
+    last = parcels[-1][1]
+    ran = len({parcel.check_node for _, parcel in parcels} - {""})
+    coverage = Coverage(
+        declared=max(last.declared, last.selected) + len(assertions),
+        selected=last.selected + len(assertions),
+        ran=ran + len(assertions),
+        narrowed=_narrowed_by(session.config) or "pytest" * (last.selected < last.declared),
+        stopped=next(_reasons_to_be_partial(session, heard, last.selected - ran), ""),
+    )
+    remarks = {
+        f"{counted(caught, 'red check')} left out, as caught by a test that passed.": caught,
+        f"{counted(heard.failed_without_a_check, 'test')} failed before reaching any check, or "
+        "for another reason.": heard.failed_without_a_check,
+    }
+    merged = merge(parts)
+    return replace(
+        merged,
+        seed=session.config.option.theorem_seed,
+        complete=not coverage.stopped,
+        coverage=coverage,
+        versions=versions(),
+        notes=merged.notes + [remark for remark, count in remarks.items() if count],
+    )
+
+
+def _origins(parcels: list[_Parcel]) -> dict[tuple[str, str], str]:
+    """A name for each test. Where files in two folders share one, the folder joins it."""
+    files = defaultdict(set)
+    for parcel in parcels:
+        files[parcel.test].add(parcel.file)
+    return {
+        (file, test): test
+        if len(paths) == 1
+        else f"{Path(file).parent.relative_to(os.path.commonpath(list(paths))).as_posix()}/{test}"
+        for test, paths in files.items()
+        for file in paths
+    }
+
+
+def _narrowed_by(config: pytest.Config) -> str:
+    option = config.option
+    ways = {
+        f"-k {option.keyword}": option.keyword,
+        f"-m {option.markexpr}": option.markexpr,
+        "--deselect": option.deselect,
+        "--last-failed": getattr(option, "lf", False),
+        "the tests named": any("::" in argument for argument in config.args),
+    }
+    return " and ".join(way for way, used in ways.items() if used)
+
+
+def _reasons_to_be_partial(session: pytest.Session, heard: Heard, missing: int) -> Iterator[str]:
+    if heard.not_collected:
+        yield f"collection failed in {', '.join(dict.fromkeys(heard.not_collected))}"
+    if session.shouldfail or session.shouldstop or _stopped_at_maxfail(session):
+        yield "pytest stopped at a failure"
+    if session.exitstatus in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR):
+        yield "it was interrupted"
+    if missing > 0:
+        yield f"{counted(missing, 'check')} gave no result"
+
+
+def _stopped_at_maxfail(session: pytest.Session) -> bool:
+    return 0 < (session.config.option.maxfail or 0) <= session.testsfailed

@@ -1,0 +1,58 @@
+"""The process in which an isolated subject runs. It imports nothing heavy until it is set up."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+from typing import Any
+
+# Whatever Python's start-up prints comes before this line.
+READY = b"theoremcheck is ready\n"
+
+
+def serve(lifeline: int) -> None:
+    """Build the subject, then answer until the pipe closes."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":
+        _die_with_parent(lifeline)
+    sys.stdout.flush()
+    requests, replies, alarm = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), os.dup(2)
+    # The subject may print, or read input, without touching our pipes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    os.ftruncate(alarm, 0)
+    replies.write(b"\n" + READY)
+    replies.flush()
+
+    def let_go() -> None:
+        """A fork that held our pipes open would hide this process's death."""
+        for pipe in (requests.fileno(), replies.fileno(), alarm):
+            os.dup2(nowhere, pipe)
+
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=let_go)
+    subject: Any = None
+    while requests.peek(1):
+        batch, timeout = pickle.load(requests)
+        for request in batch:
+            # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
+            faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
+            if subject is None:
+                subject, reply = request.try_to_build()
+            else:
+                reply = subject.ask(request)
+            faulthandler.cancel_dump_traceback_later()
+            pickle.dump(reply, replies)
+            replies.flush()
+    os._exit(0)  # Threads that the subject left running must not keep the process alive.
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """A fork waits for the parent's end of a pipe to close, then kills this whole group."""
+    if os.fork() == 0:
+        os.closerange(0, 3)
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+    os.close(lifeline)

@@ -1,0 +1,214 @@
+"""A claim's numbers mean what the user meant, through the public names alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import theoremcheck as tc
+from theoremcheck import DeclarationError, Exact, Mean, sweep
+
+
+def uniform(rng, size):
+    return rng.random(size)
+
+
+def constant(value):
+    return lambda rng, size: np.full(size, value)
+
+
+def verdict(claim, **options):
+    """`claim` is a function that makes it, so that a refusal is a verdict like any other."""
+    return sweep(lambda: claim(), **options).verdict.item()
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        lambda: Mean(uniform, equals=7),
+        lambda: Exact(1, equals=2),
+        lambda: tc.two_routes.mean(same, tc.models.LinearModel(np.eye(2), [1, 2]), equals=7),
+    ],
+)
+def test_a_claim_has_no_truth_value(claims):
+    with pytest.raises(DeclarationError, match="neither true nor false"):
+        assert claims()
+
+
+def same(y):
+    return y
+
+
+def test_two_claims_cannot_share_a_label():
+    assert verdict(lambda: {1: Exact(1, equals=2), "1": Exact(1, equals=1)}) == "error"
+
+
+AB, BA = pd.Series({"a": 1.0, "b": 2.0}), pd.Series({"b": 1.0, "a": 2.0})
+SQUARE = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], list("xy"), list("ab"))
+THIRD = np.float32(1) / np.float32(3)
+EXACT = {
+    "an imaginary part": (np.array([1 + 5j]), {"equals": 1}, "fail"),
+    "an imaginary target": (1.0, {"equals": np.array(1 + 5j)}, "fail"),
+    "complex and equal": (np.exp(1j * np.pi / 2), {"equals": 1j}, "pass"),
+    "complex and ordered": (np.array([1 + 5j]), {"at_most": 2}, "error"),
+    "whole numbers": ([10**9 + 1], {"equals": [10**9]}, "fail"),
+    "beside a large entry": ([1e9, 2], {"equals": [1e9, 1]}, "inconclusive"),
+    "beside a huge entry": ([1e18, 2], {"equals": [1e18, 1]}, "inconclusive"),
+    "a tiny entry": ([1, 2e-9], {"at_most": [1, 1e-9]}, "inconclusive"),
+    "a zero beside a large entry": ([1e9, 1], {"equals": [1e9, 0]}, "inconclusive"),
+    "what rounding left": ([1, 3e-16], {"equals": [1, 0]}, "pass"),
+    "one scale for all": ([1e9, 2], {"equals": [1e9, 1], "scale": 1e9}, "pass"),
+    "single precision": (THIRD, {"equals": 1 / 3}, "pass"),
+    "a target in single precision": (1 / 3, {"equals": THIRD}, "pass"),
+    "single precision, 5% off": (THIRD, {"equals": 1.05 / 3}, "fail"),
+    "labels swapped": (AB, {"equals": BA}, "fail"),
+    "labels reordered": (AB, {"equals": AB[::-1]}, "pass"),
+    "other labels": (AB, {"equals": AB.rename({"b": "c"})}, "error"),
+    "a frame reordered": (SQUARE, {"equals": SQUARE.iloc[::-1, ::-1]}, "pass"),
+    "a masked entry": (np.ma.array([1.0, 1.0], mask=[0, 1]), {"equals": 1}, "error"),
+    "a negative condition": (1.0, {"equals": 1, "condition": -1}, "error"),
+}
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_exact_claims(name):
+    value, claim, right = EXACT[name]
+    assert verdict(lambda: Exact(value, **claim)) == right
+
+
+def frames(rng, size):
+    return pd.DataFrame({"a": rng.normal(1, 0.1, size), "b": rng.normal(2, 0.3, size)})
+
+
+def series_in_any_order(rng):
+    return AB[:: rng.choice([1, -1])]
+
+
+@pytest.mark.parametrize("statistic", [frames, series_in_any_order])
+def test_labelled_draws_are_matched_by_label(statistic):
+    assert verdict(lambda: Mean(statistic, equals=AB[::-1])) == "pass"
+    assert verdict(lambda: tc.Quantile(statistic, 0.5, equals=BA)) == "fail"
+
+
+def test_a_labelled_covariance_is_matched_by_label():
+    right = pd.DataFrame(np.diag([0.09, 0.01]), list("ba"), list("ba"))
+    assert verdict(lambda: tc.Covariance(frames, equals=right, within=0.1)) == "pass"
+
+
+def test_rounding_does_not_make_an_inequality_strict():
+    assert verdict(lambda: Mean(constant(0.1 + 0.2), above=0.3)) == "fail"
+    assert verdict(lambda: tc.Quantile(constant(0.1 + 0.7), 0.5, below=0.8)) == "fail"
+    assert verdict(lambda: Mean(constant(np.float32(0.3)), above=0.3)) == "fail"
+    assert verdict(lambda: Mean(constant(0.3000001), above=0.3)) == "pass"
+
+
+@pytest.mark.parametrize("within", [5, -1, 0, np.nan, "2%"])
+def test_a_margin_is_a_fraction(within):
+    with pytest.raises(DeclarationError, match="fraction"):
+        tc.Loewner(uniform, scale=np.eye(2), within=within)
+
+
+def test_a_margin_that_nothing_could_break_is_refused():
+    with pytest.raises(DeclarationError, match="every probability would pass"):
+        tc.Proportion(uniform, equals=0.5, within=0.5)
+
+
+class Censored(stats.rv_continuous):
+    def _cdf(self, x):
+        return np.where(x >= 0, stats.norm.cdf(x), 0.0)
+
+    def _ppf(self, q):
+        return np.maximum(stats.norm.ppf(q), 0)
+
+
+@pytest.mark.parametrize("law", [Censored(), Censored(a=0)])
+@pytest.mark.parametrize(("shift", "right"), [(0, "pass"), (0.2, "fail")])
+def test_a_law_may_have_an_atom(law, shift, right):
+    def censored(rng, size):
+        return np.maximum(rng.normal(shift, size=size), 0)
+
+    assert verdict(lambda: tc.Distribution(censored, law)) == right
+
+
+def test_a_rare_component_is_not_taken_for_an_infinite_variance():
+    def mixture(rng, size):
+        return rng.random(size) * np.where(rng.random(size) < 0.002, 11, 1)
+
+    tc.assert_mean(mixture, equals=0.51)
+    with pytest.raises(AssertionError, match="rare component"):
+        tc.assert_mean(mixture, equals=0.51, max_draws=2**18)
+
+
+def test_a_vector_may_be_a_tuple_of_its_entries():
+    def pair(rng, size):
+        return rng.normal(size=size), rng.normal(size=size)
+
+    tc.assert_covariance(pair, equals=np.eye(2))
+
+
+def test_complex_draws_have_no_covariance():
+    with pytest.raises(DeclarationError, match="real numbers"):
+        tc.assert_covariance(
+            lambda rng, size: rng.normal(size=size) + 1j * rng.random(size), equals=1
+        )
+
+
+KEPT = np.random.default_rng(0).random(2**16)
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda rng, size: np.random.default_rng(0).random(size),
+        lambda rng: np.random.default_rng(0).random(),
+        lambda rng, size: KEPT[:size],
+        lambda rng, size: KEPT[:size] + 0 * rng.random(size),
+        lambda rng, size: np.full(size, rng.random()),
+    ],
+)
+def test_a_statistic_that_repeats_itself_is_refused(statistic):
+    with pytest.raises(DeclarationError, match="Take all randomness from the rng"):
+        tc.assert_mean(statistic, at_most=2)
+
+
+def test_a_statistic_may_reuse_its_array():
+    one = np.empty(1)
+    tc.assert_mean(lambda rng: np.add(rng.random(1), 3, out=one), equals=3.5, max_draws=8192)
+
+
+def test_draws_from_elsewhere_are_judged_and_pointed_out():
+    own = np.random.default_rng(0)
+    assert "no seed replays" in tc.assert_mean(lambda rng, size: own.random(size), equals=0.5).note
+
+
+def test_a_wide_statistic_is_refused_before_it_fills_the_memory():
+    def wide(rng, size):
+        assert size < 64
+        return rng.random((size, 100_000))
+
+    with pytest.raises(DeclarationError, match="100,000 entries"):
+        tc.assert_mean(wide, equals=0.5)
+
+
+def test_all_the_draws_that_are_allowed_are_used():
+    table = sweep(lambda: Mean(uniform, equals=0.5, within=1e-4), max_draws=10_000)
+    assert table.draws.item() == 10_000
+    with pytest.raises(DeclarationError, match="max_draws is 0"):
+        tc.assert_mean(uniform, equals=0.5, max_draws=0)
+
+
+def test_an_assertion_takes_a_seed():
+    first, again, other = (tc.assert_mean(uniform, equals=0.5, seed=s) for s in (1, 1, 2))
+    assert len({each.point.estimate for each in (first, again, other)}) > 1
+    with pytest.raises(DeclarationError, match="seed is -1"):
+        tc.assert_mean(uniform, equals=0.5, seed=-1)
+
+
+def test_an_exact_assertion():
+    tc.assert_exact(0.1 + 0.2, equals=0.3)
+    with pytest.raises(AssertionError, match=r"observed 0\.31"):
+        tc.assert_exact(0.31, equals=0.3)
+
+
+def test_a_margin_on_a_strict_claim_is_said_to_do_nothing():
+    assert "no effect" in tc.assert_mean(uniform, below=0.6, within=0.3).note

@@ -1,0 +1,111 @@
+"""A report replaces only our own files, and an old or partial one never passes for more."""
+
+import json
+
+import pytest
+
+VERIFY = "verify my.py:fit --as min-norm -k shapes[tall]"
+GREEN = (
+    "from theoremcheck import *\ndef test_it():\n    assert_mean(lambda g: g.normal(9), equals=9)"
+)
+
+
+@pytest.fixture(autouse=True)
+def _subjects(write):
+    write(
+        "my.py",
+        """
+        import numpy as np
+        fit = lambda X, y, factor=1: factor * np.linalg.lstsq(X, y)[0]
+        """,
+    )
+    write("test_it.py", GREEN)
+
+
+def record(path):
+    return json.loads(path.read_bytes())
+
+
+@pytest.mark.parametrize("name", ["package.json", "package.html"])
+def test_somebody_elses_file_is_left_alone(cli, shell, write, folder, name):
+    write(name, '{"name": "a package"}')
+    cli(f"{VERIFY} --report run.json")
+    for command in (VERIFY, "report run.json", "compare run.json run.json"):
+        status, output = cli(f"{command} --report package.html")
+        assert (status, "did not write" in output) == (2, True)
+    assert shell("pytest --theorem-report=package.html")[0] == pytest.ExitCode.USAGE_ERROR
+    assert [path.read_text() for path in folder.glob("package.*")] == ['{"name": "a package"}']
+
+
+@pytest.mark.parametrize("path", ["link/r.json", "n" * 300 + ".json", "my.py/r.json", "loop.json"])
+def test_a_report_that_cannot_be_written_is_refused_in_one_line(cli, folder, path):
+    (folder / "link").symlink_to("nowhere")
+    (folder / "loop.json").symlink_to("loop.json")
+    status, output = cli(f"{VERIFY} --report {path}")
+    assert (status, len(output.splitlines())) == (2, 1)
+
+
+def test_a_name_may_be_as_long_as_the_system_allows(cli):
+    assert cli(f"{VERIFY} --report {'n' * 250}.json")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("test_it.py", "import nothing_of_the_kind"),
+        ("conftest.py", "import nothing_of_the_kind"),
+        ("test_it.py", "def test_it():\n    assert False"),
+    ],
+)
+def test_a_run_that_fails_early_keeps_the_old_results_and_marks_them(
+    cli, shell, write, folder, name, text
+):
+    assert shell("pytest --theorem-report=r.html")[0] == 0
+    before = record(folder / "r.json")
+    write("baseline.json", json.dumps(before))
+    write(name, text)
+    assert shell("pytest --theorem-report=r.html")[0] != 0
+    assert record(folder / "r.json")["results"] == before["results"]
+    assert "This report is old" in (folder / "r.html").read_text("utf-8")
+    assert cli("compare baseline.json r.json")[0] == 3
+    assert cli("compare r.json baseline.json")[0] == 0
+
+
+def test_a_wrong_call_says_that_the_report_is_old(cli):
+    cli(f"{VERIFY} --report r.json")
+    assert "r.json is from an earlier run" in cli("verify my.py:fot --report r.json")[1]
+
+
+def test_a_run_broken_at_collection_says_so(shell, write, folder):
+    write("test_broken.py", "import nothing_of_the_kind")
+    output = shell("pytest --theorem-report=r.html --continue-on-collection-errors")[1]
+    assert not record(folder / "r.json")["complete"]
+    for text in (output, (folder / "r.html").read_text("utf-8")):
+        assert "collection failed in test_broken.py" in text
+
+
+def test_a_narrowed_run_says_how_many_of_how_many(cli, folder):
+    output = cli(f"{VERIFY} --report r.html")[1]
+    coverage, page = record(folder / "r.json")["coverage"], (folder / "r.html").read_text("utf-8")
+    assert coverage["ran"] == 1 < 100 < coverage["declared"]
+    for text in (output, page):
+        assert f"1 of {coverage['declared']} checks ran, narrowed by -k shapes[tall]" in text
+    assert "Every check" not in page
+
+
+def test_a_partial_run_is_not_taken_for_a_clean_one(cli, write, folder):
+    cli(f"{VERIFY} --report green.json")
+    cli(f"{VERIFY} --set factor=2 --report red.json")
+    write("empty.json", '{"format": 1, "complete": false, "results": []}')
+    write("partial.json", json.dumps(record(folder / "green.json") | {"complete": False}))
+    assert cli("compare empty.json red.json")[0] == 1
+    for pair in ("partial.json partial.json", "green.json partial.json", "empty.json green.json"):
+        status, output = cli(f"compare {pair}")
+        assert (status, "No regression" in output) == (3, False)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_baseline_catches_a_known_failure_that_has_grown(cli, seed):
+    cli(f"{VERIFY} --set factor=1.001 --report old.json")
+    cli(f"{VERIFY} --set factor=1.5 --seed {seed} --report new.json")
+    assert cli("compare old.json new.json")[0] == 1
