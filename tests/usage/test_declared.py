@@ -146,7 +146,9 @@ def test_a_random_claim_in_a_searched_scenario_is_judged_or_named(run, pytester)
 
 
 def test_a_search_leaves_nothing_behind(run, pytester):
-    run("-k", "any", apart=True, test_it=SEARCHED.format("", 0.5))
+    # Hypothesis caches its table of characters.
+    test_it = 'texts = theorem("t", scenarios={"any": st.text()})(lambda k: Exact(1, equals=1))'
+    assert run(apart=True, test_it=test_it)[0] == 0
     assert not (pytester.path / ".hypothesis").exists()
 
 

@@ -38,6 +38,8 @@ def design_from(folder, text):
         CLEAN.replace("-", "−"),
         "Sales by price, 2024\n\n" + CLEAN,
         NAMED,
+        NAMED.replace("b,", "b\u2028b\x0cb,"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.upper(),
         "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.split())),
     ],

@@ -27,7 +27,8 @@ def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
             raise DeclarationError(
                 f"It is over the limit of {MOST_BYTES // 10**6} MB. Pass a sample of its rows."
             )
-        return _read(path.read_text(encoding="utf-8-sig").splitlines(keepends=True), target)
+        with path.open(encoding="utf-8-sig") as file:
+            return _read(file.readlines(), target)
     except (DeclarationError, csv.Error) as error:
         raise DeclarationError(f"{path}: {error}") from None
     except OSError as error:
