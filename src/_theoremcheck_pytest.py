@@ -61,6 +61,10 @@ def _collection() -> Any:
     return importlib.import_module("theoremcheck.runners.collection")
 
 
+def _strays() -> Any:
+    return importlib.import_module("theoremcheck.runners.strays")
+
+
 def _is_catalogue(folder: Path) -> bool:
     marker = folder / "__init__.py"
     if folder.name != "theorems" or not marker.is_file():
@@ -95,6 +99,18 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Hook:
     return _collection().with_theorems(collector, report) if _in_use() else report
 
 
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    for mark in metafunc.definition.iter_markers("parametrize") if _in_use() else ():
+        for values in mark.args:
+            _collection().collected(metafunc.config).unused.pop(id(values), None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    if _in_use():
+        items += _strays().stray_items(session)
+
+
 def _as_running(node: Any, part: str = "") -> contextlib.AbstractContextManager[None]:
     return inside(Running(node, part, entries=node.config.stash[_ENTRIES]))
 
@@ -114,13 +130,15 @@ def pytest_runtest_setup(item: pytest.Item) -> Hook:
         return (yield)
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_call(item: pytest.Item) -> Hook:
     __tracebackhide__ = True
     handed = getattr(item, "funcargs", {}).get("check")
     if isinstance(handed, CheckCall):
         handed.called = False
-    with _as_running(item):
+    with _as_running(item), contextlib.ExitStack() as stack:
+        if _in_use() and isinstance(item, pytest.Function):
+            stack.enter_context(_strays().refusing_returned_claims(item))
         outcome = yield
         if _in_use():
             _collection().run_theorems_declared_since(item.stash[_DECLARED_BEFORE])

@@ -27,5 +27,14 @@ class WorkerLost(RuntimeError):
 
 def precision_of(*values: Any) -> float:
     """The ε of the least precise of these numbers."""
-    types = [np.asarray(each).dtype for each in values]
+    types = [each for value in values for each in _types_in(value)]
     return max([EPSILON, *(float(np.finfo(each).eps) for each in types if each.kind in "fc")])
+
+
+def _types_in(value: Any) -> set[Any]:
+    """One array of them would have only the widest."""
+    if isinstance(value, list | tuple):
+        return set().union(*map(_types_in, value))
+    if hasattr(value, "columns") and hasattr(value, "iloc"):
+        return _types_in([column for _, column in value.items()])
+    return {np.asarray(value).dtype}

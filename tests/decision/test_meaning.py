@@ -61,6 +61,29 @@ EXACT = {
     "single precision": (THIRD, {"equals": 1 / 3}, "pass"),
     "a target in single precision": (1 / 3, {"equals": THIRD}, "pass"),
     "single precision, 5% off": (THIRD, {"equals": 1.05 / 3}, "fail"),
+    "a wrong sign in single precision": (
+        np.float32([1e4, -0.5]),
+        {"equals": [1e4, 1 / 3]},
+        "inconclusive",
+    ),
+    "a round number in single precision": (
+        np.float32([1e7, 1]),
+        {"equals": np.float32([1e7, 0.1])},
+        "inconclusive",
+    ),
+    "precisions mixed": ([THIRD, 2 / 3], {"equals": [1 / 3, 2 / 3]}, "pass"),
+    "columns of mixed precision": (
+        pd.DataFrame({"a": [THIRD], "b": [1 / 3]}),
+        {"equals": 1 / 3},
+        "pass",
+    ),
+    "huge whole numbers": (10**25 + 10**9, {"equals": 10**25}, "fail"),
+    "huge whole numbers in order": (10**20 + 1, {"above": 10**20}, "pass"),
+    "a small entry below": ([1e9, 1.0], {"below": [2e9, 2.0]}, "pass"),
+    "a small entry differs": ([1e9, 2.0], {"differs_from": [1e9, 1.0]}, "pass"),
+    "rounding is not above zero": ([2.0, 1e-12], {"above": [1, 0]}, "fail"),
+    "labels swapped in a list": ([AB], {"equals": [BA]}, "fail"),
+    "labels reordered in a list": ([AB, AB[::-1]], {"equals": [AB[::-1], AB]}, "pass"),
     "labels swapped": (AB, {"equals": BA}, "fail"),
     "labels reordered": (AB, {"equals": AB[::-1]}, "pass"),
     "other labels": (AB, {"equals": AB.rename({"b": "c"})}, "error"),
@@ -84,7 +107,19 @@ def series_in_any_order(rng):
     return AB[:: rng.choice([1, -1])]
 
 
-@pytest.mark.parametrize("statistic", [frames, series_in_any_order])
+def list_of_series(rng, size):
+    return [series_in_any_order(rng) for _ in range(size)]
+
+
+def test_a_shifted_lattice_keeps_its_atoms():
+    def counts(rng, size):
+        return rng.poisson(3, size) + 0.1
+
+    assert verdict(lambda: tc.Distribution(counts, stats.poisson(3, loc=0.1))) == "pass"
+    assert verdict(lambda: tc.Distribution(counts, stats.poisson(3, loc=0.2))) == "fail"
+
+
+@pytest.mark.parametrize("statistic", [frames, series_in_any_order, list_of_series])
 def test_labelled_draws_are_matched_by_label(statistic):
     assert verdict(lambda: Mean(statistic, equals=AB[::-1])) == "pass"
     assert verdict(lambda: tc.Quantile(statistic, 0.5, equals=BA)) == "fail"

@@ -109,3 +109,10 @@ def test_a_baseline_catches_a_known_failure_that_has_grown(cli, seed):
     cli(f"{VERIFY} --set factor=1.001 --report old.json")
     cli(f"{VERIFY} --set factor=1.5 --seed {seed} --report new.json")
     assert cli("compare old.json new.json")[0] == 1
+
+
+@pytest.mark.parametrize("command", ["verify a:b --as minnorm", "compare a.json b.json"])
+def test_a_wrong_call_marks_the_report_that_it_did_not_replace(cli, folder, command):
+    assert cli("verify numpy.linalg:lstsq -k shapes[tall] --report r.json")[0] == 0
+    assert cli(f"{command} --report r.json")[0] == 2
+    assert json.loads((folder / "r.json").read_bytes())["superseded"]

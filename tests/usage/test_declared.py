@@ -111,6 +111,45 @@ def test_one_false_theorem_among_true_ones_is_always_red(run, seed):
     assert (status, failed(results), len(results)) == (1, [f"t.{false}"], 6), output
 
 
+def test_a_conftests_theorem_takes_no_marks_from_a_test_file(run):
+    skipped = "pytestmark = pytest.mark.skip\ndef test_it(): pass"
+    assert failed(run(conftest=declaration("t", 2), test_a=skipped)[2]) == ["t"]
+
+
+@pytest.mark.parametrize("home", ["tests/zz/conftest", "lemmas_test"])
+def test_a_theorem_runs_though_no_test_file_brings_it_in(run, pytester, home):
+    (pytester.path / "tests/zz").mkdir(parents=True)
+    files = {"lemmas_test": "", "tests/a_test": "import lemmas_test\ndef test_it(): pass"}
+    assert failed(run("tests", **files | {home: declaration("t", 2)})[2]) == ["t"]
+
+
+VERIFIED = "@verify(MinNorm(lambda X, y: np.linalg.lstsq(X, y)[0]))\ndef {}(check): check()\n"
+
+
+@pytest.mark.parametrize("names", [("test_it", "test_it"), ("check_it", "test_it")])
+def test_a_verify_on_no_test_is_refused(run, names):
+    status, output, _ = run("-k", "tall", test_it="".join(map(VERIFIED.format, names)))
+    assert (status, "is on no test that pytest collects" in output) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "def test_it(): return {'a': (Mean(u, equals=7),)}",
+        "@pytest.mark.filterwarnings('ignore')\ndef test_it(): return Exact(1, equals=2)",
+        "import unittest\nclass T(unittest.TestCase):\n def test_it(s): return Exact(1, equals=2)",
+    ],
+)
+def test_a_claim_that_a_test_returns_is_refused_in_any_wrapping(run, test):
+    status, output, _ = run(test_it=test)
+    assert (status, "which nobody judges" in output) == (1, True)
+
+
+@pytest.mark.parametrize("narrowing", ["test_a.py", "--ignore=test_b.py"])
+def test_leaving_out_files_narrows_a_run(run, narrowing):
+    assert "narrowed by" in run(narrowing, test_a=declaration("t", 1), test_b="")[1]
+
+
 def test_marks_on_a_theorem_are_obeyed(run):
     marked = "@pytest.mark.slow\n" + declaration("slow", 2) + declaration("quick", 1)
     status, output, results = run("-m", "not slow", test_it=marked)

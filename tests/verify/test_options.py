@@ -114,6 +114,7 @@ def test_a_target_needs_a_design():
         (sm.QuantReg, {"q": 0.9}),
         (np.linalg.lstsq, {"rcond": 0.5}),
         (scipy.sparse.linalg.lsqr, {"damp": 1}),
+        (scipy.sparse.linalg.lsqr, {"conlim": 2}),
     ],
 )
 def test_a_parameter_that_changes_the_problem_is_refused(routine, parameters):

@@ -58,6 +58,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
         (CLEAN.replace("14", "1,4"), "Line 3 has 4 cells"),
         (CLEAN.replace("age", "size"), "Two columns are named 'size'"),
         (CLEAN.replace("price", "cost"), "likeliest header is"),
+        ('a,street,price\n1,"Elm,3\n2,Oak",5\n4,Ash,8\n', "opens a quotation"),
+        ("a,new,price\n1,True,3\n2,,5\n4,,8\n", "column of true and false"),
         (CLEAN + "16.25,12,84.75\n", "totals"),
         ("size;price\n1.200;3\n2.500;4\n3;8\n", "decimals or thousands"),
         ("size\tprice\n1.200\t3\n950\t4\n3\t8\n", "decimals or thousands"),

@@ -31,7 +31,7 @@ _RELATIONS: dict[str, Relation] = {
 }
 
 
-_LABELLED = (*_RELATIONS, "scale", "mean")
+_LABELLED = (*_RELATIONS, "scale", "mean", "value")
 
 
 def _no_truth_value(claims: object) -> NoReturn:
@@ -282,9 +282,10 @@ class Exact(_Ordered):
     """A comparison with no randomness in it, true up to rounding.
 
     Rounding is allowed half the digits of `scale` or, without one, of each entry of the target,
-    and none between whole numbers. It is allowed more on a scenario whose model is ill
-    conditioned, in proportion to κ(X)², or in proportion to `condition` where the computation
-    amplifies errors by some other known factor.
+    and none between whole numbers. Without a scale, an entry may also carry 2e-13 of the largest
+    (in float32, 6e-6). It is allowed more on a scenario whose model is ill conditioned, in
+    proportion to κ(X)², or in proportion to `condition` where the computation amplifies errors by
+    some other known factor.
     """
 
     value: ArrayLike

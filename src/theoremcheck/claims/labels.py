@@ -9,11 +9,15 @@ Labels = tuple[Any, ...]
 
 
 def labels_of(values: Any) -> Labels:
+    if isinstance(values, list | tuple) and values and (inner := labels_of(values[0])):
+        return range(len(values)), *inner
     return tuple(values.axes) if hasattr(values, "iloc") else ()
 
 
 def in_order(values: Any, labels: Labels) -> Any:
     """`values`, reordered to follow `labels`. Axes pair off from the last, as in broadcasting."""
+    if isinstance(values, list | tuple):
+        return [in_order(each, labels) for each in values]
     for axis, (own, wanted) in enumerate(zip(labels_of(values)[::-1], labels[::-1], strict=False)):
         if own.equals(wanted):
             continue

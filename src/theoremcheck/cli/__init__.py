@@ -1,5 +1,6 @@
 """The command line. Its arguments are read before anything heavy is imported."""
 
+import contextlib
 import importlib
 import io
 import os
@@ -7,10 +8,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from theoremcheck.record.destination import RecordError, old_report_notice, require_ours, reserve
+from theoremcheck.record.destination import (
+    RecordError,
+    old_report_notice,
+    require_ours,
+    reserve,
+    supersede,
+)
 from theoremcheck.runners.signals import interrupted, interruptible
 
-from .arguments import parser
+from .arguments import is_an_input, parser, report_among
 
 WRONG_CALL, UNDECIDED, INTERRUPTED = 2, 3, 130
 
@@ -20,12 +27,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # Before NumPy loads Accelerate.
-    arguments = parser().parse_args(argv)
-    report, runs_checks = getattr(arguments, "report", None), arguments.command[0] == "verify"
+    arguments = _parsed(sys.argv[1:] if argv is None else argv)
+    report = getattr(arguments, "report", None)
+    replaces = bool(report) and not is_an_input(arguments)
     with interruptible():
         try:
             if report:
-                (reserve if runs_checks else require_ours)(report)
+                (reserve if replaces else require_ours)(report)
             status, complaint = _run(arguments)
         except RecordError as error:
             status, complaint, report = WRONG_CALL, str(error), None
@@ -35,9 +43,20 @@ def main(argv: Sequence[str] | None = None) -> int:
                 raise
             status, complaint = INTERRUPTED, "It was interrupted."
     if complaint:
-        notice = f" {old_report_notice(report, report)}" if report and runs_checks else ""
+        notice = f" {old_report_notice(report, report)}" if report and replaces else ""
         print(f"theoremcheck: {complaint}{notice}", file=sys.stderr)
     return status
+
+
+def _parsed(words: Sequence[str]) -> Namespace:
+    try:
+        return parser().parse_args(words)
+    except SystemExit as stop:
+        # A mistyped option ends a run too, and its last report must not pass for new.
+        if stop.code and words and words[0] == "verify" and (report := report_among(words)):
+            with contextlib.suppress(RecordError):
+                supersede(report)
+        raise
 
 
 def _run(arguments: Namespace) -> tuple[int, str]:

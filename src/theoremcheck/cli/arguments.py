@@ -2,7 +2,8 @@
 
 import argparse
 import math
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -130,3 +131,18 @@ def parser() -> argparse.ArgumentParser:
 
     command("list", "catalogue", "list_theorems", "show the catalogue of theorems")
     return main
+
+
+def report_among(words: Sequence[str]) -> Path | None:
+    """Whatever else is wrong with them."""
+    lenient = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    lenient.add_argument("--report", type=Path, nargs="?")
+    return lenient.parse_known_args(words)[0].report
+
+
+def is_an_input(arguments: argparse.Namespace) -> bool:
+    """Whether the record of the report is one of those that the command reads."""
+    given = vars(arguments)
+    inputs = filter(None, [given.get("old"), given.get("new"), *given.get("records", [])])
+    record = os.path.splitext(arguments.report)[0] + ".json"  # noqa: PTH122  It never raises.
+    return os.path.realpath(record) in map(os.path.realpath, inputs)

@@ -93,8 +93,7 @@ def _cells(header: list[str], body: list[Row], delimiter: str) -> pd.DataFrame:
     for name in names[names.duplicated() & (names != "")][:1]:
         raise DeclarationError(f"Two columns are named {name!r}. Rename one.")
     for line, row in body:
-        within_cells = (cell.partition("\n")[2] for cell in row if "\n" in cell)
-        if any(text.count(delimiter) >= len(names) - 1 for text in within_cells):
+        if any("\n" in cell and cell.count(delimiter) >= len(names) - 1 for cell in row):
             raise DeclarationError(
                 f"Line {line} opens a quotation that takes in the rows below it. Close it, or "
                 "remove the quotation mark."

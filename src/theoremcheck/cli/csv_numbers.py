@@ -56,7 +56,7 @@ def _holds_numbers(cells: pd.Series) -> bool:
 
 def _holds_truths(cells: pd.Series) -> bool:
     odd = cells[~cells.str.lower().isin(list(_TRUTHS))]
-    if 0 < len(odd) < len(cells) / 2:
+    if len(odd) and odd.astype(bool).sum() < len(cells) - len(odd):
         raise DeclarationError(
             f"{_first(odd)}, in a column of true and false. Fill in one of those, or remove the "
             "row or the column."

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from theoremcheck._base import DeclarationError
 from theoremcheck.record.assemble import merge
@@ -12,15 +11,12 @@ from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_comparison
 
 from . import UNDECIDED
-
-
-def _would_replace(report: Path, records: list[Path]) -> bool:
-    return report.with_suffix(".json").resolve() in [record.resolve() for record in records]
+from .arguments import is_an_input
 
 
 def compare_records(arguments: Namespace) -> int:
     old, new, report = read(arguments.old), read(arguments.new), arguments.report
-    if report and _would_replace(report, [arguments.old, arguments.new]):
+    if report and is_an_input(arguments):
         raise DeclarationError(f"--report {report} would replace an input. Choose another name.")
     comparison = compare(old, new)
     show_comparison(comparison)
@@ -33,7 +29,7 @@ def compare_records(arguments: Namespace) -> int:
 
 def rebuild_report(arguments: Namespace) -> int:
     paths, report = list(dict.fromkeys(arguments.records)), arguments.report
-    if len(paths) > 1 and _would_replace(report, paths):
+    if len(paths) > 1 and is_an_input(arguments):
         raise DeclarationError(f"--report {report} would replace an input. Choose another name.")
     stems = [path.stem for path in paths]
     origins = stems if len(set(stems)) == len(stems) else [str(path) for path in paths]

@@ -125,8 +125,7 @@ class DistributionRule(_CountRule):
         if not np.isfinite(cuts).all():
             raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
         self._nudge = 4 * precision_of(draws.pilot)
-        self._cuts = self._nudged(cuts, 1) if self._continuous else cuts
-        up_to_cuts = claim.law.cdf(self._cuts)
+        self._cuts, up_to_cuts = self._nudged(cuts, 1), self._jumps(cuts)[1]
         self._tails = np.array([up_to_cuts[0], 1 - up_to_cuts[1]])
         self._in_tails = np.zeros(2)
         self._up_to: list[Array] = []
@@ -134,16 +133,20 @@ class DistributionRule(_CountRule):
 
     def add(self, values: Array) -> None:
         self._in_tails += np.sum(values <= self._cuts[0]), np.sum(values > self._cuts[1])
-        if self._continuous:
-            # Such a law may have atoms too. They show as a jump in its cdf.
-            below, up_to = (self._law.cdf(self._nudged(values, side)) for side in (-1, 1))
-        else:
-            up_to = self._law.cdf(values)
-            below = up_to - self._law.pmf(values)
+        below, up_to = self._jumps(values)
         if not np.isfinite(up_to).all():
             raise NotFinite(f"the law's cdf is NaN at {values[~np.isfinite(up_to)][0]}")
         self._up_to.append(up_to)
         self._below.append(below)
+
+    def _jumps(self, values: Array) -> Interval:
+        """The cdf just below each value, and at it. A continuous law may have atoms too."""
+        below, up_to = (self._law.cdf(self._nudged(values, side)) for side in (-1, 1))
+        if self._continuous:
+            return below, up_to
+        # Rounding can move a value off a shifted lattice, and then it has no mass.
+        mass, at = self._law.pmf(values), self._law.cdf(values)
+        return np.where(mass, at - mass, below), np.where(mass, at, up_to)
 
     def _nudged(self, values: Array, side: int) -> Array:
         return values + side * (self._nudge * np.abs(values, dtype=float) + _TINY)

@@ -49,9 +49,17 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
 
     gap = value - target
     evidence = _compare(relation, value, target, gap, tolerance * scale, scale)
-    if claim.scale is not None or evidence.verdict != Verdict.PASS or relation in "≠<>":
+    if claim.scale is not None:
         return evidence
-    own = _own_margins(target, tolerance, min(_CANCELLATION * epsilon * condition, tolerance))
+    cancellation = min(min(_CANCELLATION * epsilon, epsilon**0.75) * condition, tolerance)
+    own = _own_margins(target, tolerance, cancellation, epsilon)
+    if relation in "≠<>":
+        # A large entry's rounding does not hide the gap in a small one. Zero has no size.
+        return _compare(
+            relation, value, target, gap, np.where(target, own, tolerance * scale), scale
+        )
+    if evidence.verdict != Verdict.PASS:
+        return evidence
     closer = _compare(relation, value, target, gap, own, scale)
     if closer.verdict == Verdict.PASS:
         return evidence
@@ -63,16 +71,18 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
 
 
 def _whole(values: Any) -> bool:
-    return np.asarray(values).dtype.kind in "biu"
+    array = np.asarray(values)
+    huge = array.dtype == object and all(isinstance(each, int) for each in array.flat)
+    return huge or array.dtype.kind in "biu"
 
 
-def _own_margins(target: Array, tolerance: float, cancellation: float) -> Array:
+def _own_margins(target: Array, tolerance: float, cancellation: float, epsilon: float) -> Array:
     """What rounding may do to each entry, if that does not depend on the units of the others."""
     sizes = np.abs(target)
     margins = np.maximum(tolerance * sizes, cancellation * sizes.max())
     for place in np.flatnonzero((sizes > 0) & (sizes < margins / _LOOSEST)):
         # A round number was meant. Any other this small may itself be what rounding left.
-        if float(f"{sizes[place]:.4g}") == sizes[place]:
+        if abs(float(f"{sizes[place]:.4g}") / sizes[place] - 1) <= epsilon / 2:
             margins[place] = _LOOSEST * sizes[place]
     return margins
 

@@ -2,15 +2,15 @@
 
 import importlib
 import inspect
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import pytest
 
-from _theoremcheck_running import CheckCall
+from _theoremcheck_running import CheckCall, running
 from theoremcheck.checks.check import Check
 from theoremcheck.checks.theorems import CATALOGUE, checks_of, theorems_of
 from theoremcheck.claims.theorem import DECLARED, Theorem
@@ -18,11 +18,6 @@ from theoremcheck.claims.theorem import DECLARED, Theorem
 from .as_test import CheckFailed, run_as_test
 
 _MARKS_FOR_FUNCTIONS = ("parametrize", "usefixtures")
-# pytest only warns of a test that returns something. If it is a claim, nobody judged it.
-_RETURNED_A_CLAIM = (
-    r"error:(?s).*returned .*(theoremcheck\.claims\.|(Mean|Exact|Proportion|Quantile|Distribution"
-    r"|Covariance|Loewner)\():pytest.PytestReturnNotNoneWarning"
-)
 
 
 @dataclass
@@ -31,15 +26,14 @@ class Collected:
 
     theorems: dict[str, Theorem] = field(default_factory=dict)
     checks: set[str] = field(default_factory=set)
-    adopters: dict[Theorem, Path] = field(default_factory=dict)
+    # By the id of its checks, each `@verify` that no test has taken yet, and where it stands.
+    unused: dict[int, tuple[Path, int, object]] = field(default_factory=dict)
 
 
 _COLLECTED = pytest.StashKey[Collected]()
 
 
 def collected(config: pytest.Config) -> Collected:
-    if _COLLECTED not in config.stash:
-        config.addinivalue_line("filterwarnings", _RETURNED_A_CLAIM)
     return config.stash.setdefault(_COLLECTED, Collected())
 
 
@@ -70,7 +64,7 @@ class Chapter(pytest.File):
         return f"{CATALOGUE}.{self.path.stem}"
 
     def collect(self) -> Iterator[pytest.Item]:
-        return _items(self, theorems_of(importlib.import_module(self.module_name)))
+        return items_of(self, theorems_of(importlib.import_module(self.module_name)))
 
 
 def check_of(node: object) -> Check | None:
@@ -83,9 +77,11 @@ def check_of(node: object) -> Check | None:
 def with_theorems(collector: pytest.Collector, report: Any) -> Any:
     """The report on a collector, with the items of its theorems added."""
     if not report.passed:
+        met = collected(collector.config)
+        met.unused = {key: it for key, it in met.unused.items() if it[0] != collector.path}
         return report
     try:
-        report.result[:0] = _items(collector, _theorems_in(collector, report.result))
+        report.result[:0] = items_of(collector, _theorems_in(collector, report.result))
     except collector.CollectError as error:
         return pytest.CollectReport(report.nodeid, "failed", str(error), [])
     collected(collector.config).checks.update(n.nodeid for n in report.result if check_of(n))
@@ -101,7 +97,7 @@ def _theorems_in(collector: pytest.Collector, children: list[Any]) -> list[Theor
         return _held_by(collector, own) if collector.parent is module else []
     classes = [child for child in children if isinstance(child, pytest.Class)]
     in_classes = {each for child in classes for each in _held_by(child, own)}
-    return [each for each in own if each not in in_classes] + _adopted_by(module)
+    return [each for each in own if each not in in_classes]
 
 
 def _held_by(collector: pytest.Class, theorems: list[Theorem]) -> list[Theorem]:
@@ -109,28 +105,7 @@ def _held_by(collector: pytest.Class, theorems: list[Theorem]) -> list[Theorem]:
     return [each for each in theorems if id(each) in held]
 
 
-def _adopted_by(module: pytest.Module) -> list[Theorem]:
-    """The theorems of a conftest or a helper module run with the first file that brings them in."""
-    config, adopters = module.config, collected(module.config).adopters
-    strays = [each for each in DECLARED if not _has_a_collector(each, module.session)]
-    if strays:
-        loaded = [*list(sys.modules.values()), *config.pluginmanager.get_plugins()]
-        alive = {id(vars(each)) for each in loaded if type(each) is type(sys)}
-        strays = [each for each in strays if id(each.home) in alive]
-    return [each for each in strays if adopters.setdefault(each, module.path) == module.path]
-
-
-def _has_a_collector(theorem: Theorem, session: pytest.Session) -> bool:
-    path = Path(theorem.home.get("__file__") or "")
-    return (
-        _is_a_librarys(theorem)
-        or theorem.home.get("__name__") == "__main__"
-        or session.isinitpath(path)
-        or any(path.match(pattern) for pattern in session.config.getini("python_files"))
-    )
-
-
-def _is_a_librarys(theorem: Theorem) -> bool:
+def is_a_librarys(theorem: Theorem) -> bool:
     """Importing a library's theorem, as for a sweep, does not ask for it to be checked."""
     source = Path(getattr(inspect.getmodule(theorem.function), "__file__", None) or "")
     home = Path(theorem.home.get("__file__") or "")
@@ -138,7 +113,7 @@ def _is_a_librarys(theorem: Theorem) -> bool:
     return installed or theorem.function.__module__.startswith(f"{CATALOGUE}.")
 
 
-def _items(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[pytest.Item]:
+def items_of(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[pytest.Item]:
     for theorem in theorems:
         name = theorem.function.__name__
         first = collected(parent.config).theorems.setdefault(theorem.id, theorem)
@@ -167,6 +142,13 @@ def run_theorems_declared_since(count: int) -> None:
     __tracebackhide__ = True
     late, DECLARED[count:] = DECLARED[count:], []
     for theorem in late:
-        if not (theorem.taken or _is_a_librarys(theorem)):
+        if not (theorem.taken or is_a_librarys(theorem)):
             for check in checks_of(theorem):
                 run_as_test(check)
+
+
+def expect_use_of(calls: object, caller: FrameType) -> None:
+    """A `@verify` in a test file must end up on a test."""
+    test = running()
+    if isinstance(test.node, pytest.Module) and test.node.path == Path(caller.f_code.co_filename):
+        collected(test.node.config).unused[id(calls)] = test.node.path, caller.f_lineno, calls

@@ -152,7 +152,9 @@ def _narrowed_by(config: pytest.Config) -> str:
         f"-m {option.markexpr}": option.markexpr,
         "--deselect": option.deselect,
         "--last-failed": getattr(option, "lf", False),
+        "--ignore": option.ignore or option.ignore_glob,
         "the tests named": any("::" in argument for argument in config.args),
+        "the files named": any(argument.endswith(".py") for argument in config.args),
     }
     return " and ".join(way for way, used in ways.items() if used)
 

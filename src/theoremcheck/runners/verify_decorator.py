@@ -1,5 +1,6 @@
 """`@verify`: the checks of a subject, as the parameters of one test."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ from theoremcheck.checks.verification import checks_for
 from theoremcheck.subjects.targets import as_subject
 
 from .as_test import run_as_test
+from .collection import expect_use_of
 
 
 def verify(
@@ -49,4 +51,5 @@ def verify(
         CheckCall(run_as_test, check, known=reason, **options)
         for check, reason in zip(checks, reasons, strict=True)
     ]
+    expect_use_of(calls, sys._getframe(1))
     return pytest.mark.parametrize("check", calls, ids=[check.name for check in checks])

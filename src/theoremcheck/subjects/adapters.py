@@ -165,7 +165,11 @@ def _lstsq(lstsq: Any, given: Parameters) -> Adapter:
 def _lsqr(lsqr: Any, given: Parameters) -> Adapter:
     given.varied("damp")
     given.require("x0", None, "penalises the distance from x0, so it is not ridge")
-    given.harmless("conlim", "iter_lim", "show", "calc_var")
+    if 0 < given.number("conlim", 0) < 1 / _LARGEST_CUTOFF:
+        given.refuse(
+            "conlim", "regularises everyday problems", f"Keep it over {1 / _LARGEST_CUTOFF:g}"
+        )
+    given.harmless("iter_lim", "show", "calc_var")
     rtol = max(given.accuracy(name, 1e-6, 1e-3) for name in ("atol", "btol"))
 
     def fit(X: Any, y: Any, penalty: float, **options: Any) -> Any:

@@ -1,0 +1,104 @@
+"""What is declared under pytest, and would not be run if nobody looked for it."""
+
+import functools
+import inspect
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from theoremcheck.claims.kinds import Claim
+from theoremcheck.claims.theorem import DECLARED, Theorem
+
+from .collection import collected, is_a_librarys, items_of
+
+
+class Strays(pytest.File):
+    """The theorems of a file that pytest does not collect, or the lines of a lost `@verify`."""
+
+    theorems: list[Theorem]
+    lines: list[int]
+
+    def collect(self) -> Iterator[pytest.Item]:
+        if self.lines:
+            raise self.CollectError(
+                f"The @verify on line {self.lines[0]} of {self.path.name} is on no test that "
+                "pytest collects. Give its function a name of its own that begins with test_."
+            )
+        return items_of(self, self.theorems)
+
+
+def stray_items(session: pytest.Session) -> Iterator[pytest.Item]:
+    """For when all files are collected. Whoever names single tests has asked for no more."""
+    config, met = session.config, collected(session.config)
+    named = ["::" in argument for argument in config.args]
+    if named and all(named):
+        return
+    theorems, lines = defaultdict(list), defaultdict(list)
+    for theorem in in_reach(session):
+        if met.theorems.get(theorem.id) is not theorem and not is_a_librarys(theorem):
+            theorems[path_of(theorem)].append(theorem)
+    if not (any(named) or getattr(config.option, "lf", False)):
+        for path, line, _ in met.unused.values():
+            lines[path].append(line)
+    for path in {**theorems, **lines}:
+        strays = Strays.from_parent(session, path=path)
+        strays.theorems, strays.lines = theorems[path], lines[path]
+        yield from session.genitems(strays)
+
+
+def path_of(theorem: Theorem) -> Path:
+    return Path(theorem.home.get("__file__") or "")
+
+
+def is_a_test_file(path: Path, config: pytest.Config) -> bool:
+    return any(path.match(pattern) for pattern in config.getini("python_files"))
+
+
+def in_reach(session: pytest.Session) -> list[Theorem]:
+    """The theorems of the modules that are loaded, but for the tests of an enclosing session."""
+    config = session.config
+    loaded = [*list(sys.modules.values()), *config.pluginmanager.get_plugins()]
+    alive = {id(vars(m)) for m in loaded if type(m) is type(sys) and m.__name__ != "__main__"}
+    return [
+        each
+        for each in DECLARED
+        if id(each.home) in alive
+        and (
+            path_of(each).is_relative_to(config.rootpath)
+            or not is_a_test_file(path_of(each), config)
+        )
+    ]
+
+
+@contextmanager
+def refusing_returned_claims(test: pytest.Function) -> Iterator[None]:
+    """pytest only warns of a test that returns something. If it is a claim, nobody judged it."""
+    function = test.obj
+
+    @functools.wraps(function)
+    def watched(*arguments: Any, **keywords: Any) -> Any:
+        __tracebackhide__ = True
+        if _holds_a_claim(returned := function(*arguments, **keywords)):
+            remedy = "Put @theorem on it, or call an assertion such as assert_mean."
+            pytest.fail(f"The test returned a claim, which nobody judges. {remedy}", pytrace=False)
+        return returned
+
+    waits = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    test.obj = function if waits else watched
+    try:
+        yield
+    finally:
+        test.obj = function
+
+
+def _holds_a_claim(value: object) -> bool:
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set):
+        return any(map(_holds_a_claim, value))
+    return isinstance(value, Claim)
