@@ -6,6 +6,7 @@ Memory is the peak of the resident sizes of a command and all its children, summ
 """
 
 import contextlib
+import os
 import shlex
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import tempfile
 import time
 import tracemalloc
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -53,16 +55,26 @@ def resident(process):
     return total
 
 
-def command(arguments, folder):
-    """Seconds and peak megabytes."""
-    start, peak = time.perf_counter(), 0
-    words = [sys.executable, *shlex.split(arguments)]
-    process = psutil.Popen(words, cwd=folder, stdout=subprocess.DEVNULL)
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    mb: float
+
+
+def cpu_of_children():
+    """Of those that have ended and were waited for, with their own children."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def measure(arguments, folder, python=sys.executable):
+    start, cpu, peak = time.perf_counter(), cpu_of_children(), 0
+    process = psutil.Popen([python, *shlex.split(arguments)], cwd=folder, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         peak = max(peak, resident(process))
         time.sleep(min(0.2, (time.perf_counter() - start) / 20))
     assert process.returncode == 0, arguments
-    return time.perf_counter() - start, peak / 1e6
+    return Cost(time.perf_counter() - start, cpu_of_children() - cpu, peak / 1e6)
 
 
 def training_error(n, d, draws=None):
@@ -106,7 +118,7 @@ if __name__ == "__main__" and sys.argv[1:]:
 elif __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "slow.py").write_text(SLOW)
-        measured = ((name, command(each, folder)) for name, each in COMMANDS.items())
-        rows = ([name, f"{seconds:.3g}", f"{peak:.0f}"] for name, (seconds, peak) in measured)
+        measured = ((name, measure(each, folder)) for name, each in COMMANDS.items())
+        rows = ([name, f"{seconds:.3g}", f"{peak:.0f}"] for name, (seconds, _, peak) in measured)
         show("Commands", ["Command", "Seconds", "MB"], rows)
     show("Growth from 100 × 5 and 2¹⁸ draws", ["Job", "Time ratio", "Memory ratio"], growth())

@@ -14,11 +14,12 @@ from tables import show
 
 from theoremcheck import Mean, assert_mean
 from theoremcheck.checks.check import one_thread
+from theoremcheck.checks.own_fits import OwnFits
+from theoremcheck.checks.targets import as_subject
 from theoremcheck.decision.judge import judge
-from theoremcheck.estimators import ridge, solve_qr
+from theoremcheck.estimators import solve_qr
 from theoremcheck.models import LinearModel
-from theoremcheck.subjects.shadow import Shadow
-from theoremcheck.subjects.targets import as_subject
+from theoremcheck.theorems.ridge_risk import ridge_risk_eq
 
 N, D, TAU, LAM = 50, 5, 0.5, 1e-4
 ROUNDS = 7
@@ -88,11 +89,12 @@ def scikit_learn_loop(draws=500):
 
 def scikit_learn_black_box():
     """As `verify` runs a theorem on it: only replicates that scikit-learn fitted are counted."""
-    shadow = Shadow(ridge, as_subject(linear_model.Ridge, intercept=False), fits=12)
-    statistic = training_error(lambda X, y: shadow(X, y, LAM))
+    subject = as_subject(linear_model.Ridge, intercept=False)
+    fits = OwnFits(subject, ridge_risk_eq, np.inf, any_input=False)
+    statistic = training_error(lambda X, y: fits(X, y, LAM))
     assert judge(Mean(statistic, equals=expected, within=0.015), seed=0, key="").verdict == "pass"
-    assert shadow.tally.miss is None
-    return shadow.tally.fits + shadow.tally.batched_fits
+    assert not fits.borrowed
+    return fits.compared.fits + fits.compared.batched_fits
 
 
 METHODS = {

@@ -23,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--theorem-seed", type=int, default=0, metavar="N", help="root seed (default 0)")
     add("--theorem-report", metavar="PATH", help="write PATH.html and its record, or PATH.json")
     add("--theorem-max-draws", type=int, metavar="N", help="most draws for one claim")
+    add("--theorem-baseline", metavar="RECORD", help="fail on a regression from this record")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -172,8 +173,17 @@ class _Listener:
         self._broken: list[str] = []
         self._passed = self._failed = 0
         self._lines: list[str] = []
+        self._baseline: Any = None
 
     def pytest_sessionstart(self) -> None:
+        if name := self._config.option.theorem_baseline:
+            from theoremcheck.record.destination import RecordError
+            from theoremcheck.record.files import read
+
+            try:
+                self._baseline = read(self._config.invocation_params.dir / name)
+            except RecordError as error:
+                raise pytest.UsageError(f"--theorem-baseline: {error}") from None
         if self._config.option.theorem_report:
             from theoremcheck.record.destination import RecordError, reserve
             from theoremcheck.runners.signals import interruptible
@@ -198,11 +208,11 @@ class _Listener:
         self._failed += report.failed and not parcel
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._parcels or self._config.option.theorem_report:
+        if self._parcels or self._config.option.theorem_report or self._baseline:
             from theoremcheck.runners.session import Heard, finish
 
             heard = Heard(self._parcels, self._broken, self._passed, self._failed)
-            self._lines = finish(session, heard)
+            self._lines = finish(session, heard, self._baseline)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._lines:

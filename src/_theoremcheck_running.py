@@ -27,6 +27,8 @@ class CheckCall(functools.partial[Any]):
     """What `@verify` hands to a test. A test that forgets to call it must not pass."""
 
     called = False
+    # How the checks of its subject were narrowed and, on the first of them, by how many.
+    narrowed, left_out = "", 0
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True

@@ -15,7 +15,7 @@ from theoremcheck.models import (
 )
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._densities import DENSITIES, median_variance
+from ._densities import density_of, median_variance
 from ._scenarios import EVERY_FULL_COLUMN_RANK, plant, smallest, tall
 
 constant = LinearModel(np.ones((5, 1)), [2.0])
@@ -25,7 +25,8 @@ two_inputs = LinearModel([[1.0, 0.0], [1.0, 3.0]], [1.0, 2.0])
 
 
 def _median_label(model: LinearModel) -> Array:
-    return model.mean + model.tau * DENSITIES[model.law].median()
+    """Of the laws used here, only the skewed one, an exponential less its mean, is lopsided."""
+    return model.mean + model.tau * (np.log(2) - 1) * (model.law is skewed)
 
 
 linear_median = Assumption(
@@ -48,7 +49,7 @@ def absolute_loss(X: Array, y: Array, w: Array) -> Array:
 
 def limiting_variance(model: LinearModel) -> float:
     """1/(4f(0)²), which does for absolute deviations what τ² does for squares."""
-    f = DENSITIES[model.law].pdf(0) / model.tau
+    f = density_of(model.law).pdf(0) / model.tau
     return 1 / (4 * f**2)
 
 

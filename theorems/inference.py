@@ -7,8 +7,8 @@ multiplied by the root of its weight, and with n counting the rows of positive w
 from functools import partial
 
 import numpy as np
+import scipy
 from numpy.linalg import inv, pinv
-from scipy import stats
 
 from theoremcheck import (
     Caveat,
@@ -77,7 +77,7 @@ def noncentrality(model: LinearModel, q: int) -> float:
 
 def f_power(model: LinearModel, q: int, size: float) -> float:
     freedom = q, model.n - model.d
-    return stats.ncf.sf(stats.f.isf(size, *freedom), *freedom, noncentrality(model, q))
+    return scipy.stats.ncf.sf(scipy.stats.f.isf(size, *freedom), *freedom, noncentrality(model, q))
 
 
 @theorem(
@@ -157,15 +157,15 @@ def s2_mean_eq(fit: Fit, model: LinearModel, sample_weight: Array | None = None)
     def both_small(rng: Rng, size: int) -> Array:
         w, s2 = estimates(model.labels(rng, size))
         error = np.sum(((w - model.weights) @ plain.X.T) ** 2, axis=1)
-        small_error = error < model.tau**2 * stats.chi2.median(plain.d)
-        return small_error & (freedom * s2[:, 0] < model.tau**2 * stats.chi2.median(freedom))
+        small_error = error < model.tau**2 * scipy.stats.chi2.median(plain.d)
+        return small_error & (freedom * s2[:, 0] < model.tau**2 * scipy.stats.chi2.median(freedom))
 
     mean = mean_by_two_routes(lambda y: estimates(y)[1], model, equals=model.tau**2)
     if model.law is not gaussian:
         return {"mean": mean}
     return {
         "mean": mean,
-        "law": Distribution(pivot, stats.chi2(freedom)),
+        "law": Distribution(pivot, scipy.stats.chi2(freedom)),
         "s² and the error of ŵ both below their medians": Proportion(both_small, equals=1 / 4),
     }
 
@@ -289,5 +289,5 @@ def f_test_power_eq(
     return {
         "size": Proportion(partial(rejects, null), equals=0.05),
         "power": Proportion(partial(rejects, model), equals=f_power(plain, q, 0.05)),
-        "p is the tail beyond F": Exact(p, equals=stats.f.sf(F, q, plain.n - plain.d)),
+        "p is the tail beyond F": Exact(p, equals=scipy.stats.f.sf(F, q, plain.n - plain.d)),
     }

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from numpy.linalg import matrix_rank, norm
-from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, MinNorm, Proportion, theorem
 from theoremcheck.estimators import augmented, centred, min_norm, ridge
@@ -234,7 +234,7 @@ def ols_tendsto_best_linear(fit: Fit, truth: Curve, shared_noise: bool = False) 
             t = rng.uniform(0, 2, (size, n))
             y = truth(t) + tau * rng.normal(size=(size, 1 if shared_noise else n))
             error = fit(np.stack([np.ones_like(t), t], axis=-1), y) - limit
-            return n * np.vecdot(error @ np.linalg.inv(S), error) < stats.chi2.median(2)
+            return n * np.vecdot(error @ np.linalg.inv(S), error) < scipy.stats.chi2.median(2)
 
         return Proportion(inside, equals=0.5, within=0.05)
 

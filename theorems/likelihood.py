@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import LAD, Claims, Distribution, Exact, MinNorm, Proportion, theorem
 from theoremcheck.models import (
@@ -87,7 +86,7 @@ def standardised_sum_tendsto_gaussian(law: NoiseLaw) -> Claims:
     return {
         "the error shrinks with k": Exact(error[1:] / error[:-1], below=1),
         "48 effects": Distribution(
-            lambda rng, size: law.draw(rng, (size, 48)).sum(axis=1) / 48**0.5, stats.norm()
+            lambda rng, size: law.draw(rng, (size, 48)).sum(axis=1) / 48**0.5, scipy.stats.norm()
         ),
     }
 
@@ -98,22 +97,22 @@ def standardised_sum_tendsto_gaussian(law: NoiseLaw) -> Claims:
     r" h(\varepsilon) \le \frac{1}{2} \log (2\pi e \tau^2)",
     assuming=[equal_variances],
     scenarios={
-        "Laplace": stats.laplace,
-        "logistic": stats.logistic,
-        "uniform": stats.uniform,
-        "exponential": stats.expon,
+        "Laplace": "laplace",
+        "logistic": "logistic",
+        "uniform": "uniform",
+        "exponential": "expon",
     },
-    fails_when={"a wider Laplace law": {"family": stats.laplace, "spread": 1.2}},
+    fails_when={"a wider Laplace law": {"name": "laplace", "spread": 1.2}},
 )
-def entropy_le_gaussian_entropy(family: Any, spread: float = 1.0) -> Claims:
+def entropy_le_gaussian_entropy(name: str, spread: float = 1.0) -> Claims:
     """Of all laws with a given variance, the Gaussian has the most entropy.
 
     So if the size of the noise is all that is known, a Gaussian model assumes the least.
     """
-    tau = np.array([0.1, 0.5, 3.0])
+    family, tau = getattr(scipy.stats, name), np.array([0.1, 0.5, 3.0])
     rival = family.entropy(scale=spread * tau / family.std())
     return {
-        "the Gaussian": Exact(stats.norm.entropy(scale=tau), equals=gaussian_entropy(tau)),
+        "the Gaussian": Exact(scipy.stats.norm.entropy(scale=tau), equals=gaussian_entropy(tau)),
         "the rival": Exact(rival, below=gaussian_entropy(tau)),
     }
 
@@ -134,7 +133,7 @@ def gaussian_tail_lt_laplace_tail(k: float) -> Claims:
     It strays beyond 3τ about once in 70 draws, and Gaussian noise once in 370. To keep its variance
     the same it is also more often small, so the order is reversed below about 1.7τ.
     """
-    gaussian_tail = 2 * stats.norm.sf(k)
+    gaussian_tail = 2 * scipy.stats.norm.sf(k)
 
     def strays(law: NoiseLaw, chance: float) -> Proportion:
         return Proportion(lambda rng, size: np.abs(law.draw(rng, (size,))) > k, equals=chance)

@@ -6,8 +6,8 @@ S = X(G + nλI)⁻¹Xᵀ takes the labels to ridge's fitted values.
 from functools import partial
 
 import numpy as np
+import scipy
 from numpy.linalg import inv, solve
-from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, LeaveOneOut, Mean, Ridge, theorem, two_routes
 from theoremcheck.estimators import james_stein, ridge
@@ -47,7 +47,7 @@ def normal_means(d: int, length: float) -> LinearModel:
 
 
 def james_stein_risk(model: LinearModel) -> float:
-    d, K = model.d, stats.poisson(model.weights @ model.weights / (2 * model.tau**2))
+    d, K = model.d, scipy.stats.poisson(model.weights @ model.weights / (2 * model.tau**2))
     k = np.arange(K.isf(1e-15) + 1)
     return model.tau**2 * (d - (d - 2) ** 2 * np.sum(K.pmf(k) / (d - 2 + 2 * k)))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import Caveat, Claims, Exact, Mean, MinNorm, Proportion, Quantile, Ridge, theorem
 from theoremcheck.models import Assumption, NoiseLaw, RandomDesign, gaussian, two_point, uniform
@@ -45,7 +45,7 @@ def gaussian_risk(model: RandomDesign) -> float:
 def gaussian_median(model: RandomDesign) -> float:
     """The median of ‖X⁺ε‖², which is the whole error unless some signal is missing."""
     rank, freedom = min(model.n, model.d), abs(model.n - model.d) + 1
-    return model.tau**2 * rank / freedom * stats.f.median(rank, freedom)
+    return model.tau**2 * rank / freedom * scipy.stats.f.median(rank, freedom)
 
 
 def ridgeless_limit(model: RandomDesign) -> float:

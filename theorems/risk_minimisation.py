@@ -6,7 +6,7 @@ The risk R(w) is the mean squared error on a new point, and R̂(w) is that on th
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, Mean, MinNorm, Proportion, theorem
 from theoremcheck.estimators import min_norm
@@ -139,7 +139,7 @@ def train_error_le_best_risk_le_risk(
     if population.noise is gaussian:
         claims["samples out of order"] = Proportion(
             lambda rng, size: train_error(rng, size) > best,
-            equals=stats.chi2.sf(n, n - d),
+            equals=scipy.stats.chi2.sf(n, n - d),
             within=0.03,
         )
     return claims

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import (
     Caveat,
@@ -44,7 +44,7 @@ def ols_covariance(model: LinearModel) -> Array:
 
 def coverage(model: LinearModel, c: float) -> float:
     """The chance that (ŵ − w*)ᵀG(ŵ − w*)/τ² ≤ c."""
-    return stats.chi2.cdf(c, model.d)
+    return scipy.stats.chi2.cdf(c, model.d)
 
 
 def half_axes(model: LinearModel, c: float) -> Array:
@@ -154,8 +154,10 @@ def ols_pivot_law_eq_chi2(fit: Fit, model: LinearModel, plug_in: bool = False) -
         return np.vecdot(error, error) / variance
 
     return {
-        "χ² law": Distribution(pivot, stats.chi2(d)),
-        "F law": Distribution(lambda rng, size: pivot(rng, size, True) / d, stats.f(d, n - d)),
+        "χ² law": Distribution(pivot, scipy.stats.chi2(d)),
+        "F law": Distribution(
+            lambda rng, size: pivot(rng, size, True) / d, scipy.stats.f(d, n - d)
+        ),
         "coverage at c = 4": Proportion(
             lambda rng, size: pivot(rng, size) <= 4, equals=coverage(model, 4)
         ),

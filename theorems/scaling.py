@@ -1,9 +1,9 @@
 """Feature scaling."""
 
 import numpy as np
+import scipy
 from numpy.linalg import cond, matrix_rank
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, Ridge, theorem
 from theoremcheck.estimators import (
@@ -198,7 +198,7 @@ def zscore_moments_eq(scale: Fit, model: LinearModel, training_rows: int | None 
     return {
         "mean": Exact(z.mean(axis=0), equals=0, scale=1),
         "variance": Exact(np.mean(z**2, axis=0), equals=1),
-        "skewness": Exact(np.mean(z**3, axis=0), equals=stats.skew(X), scale=1),
+        "skewness": Exact(np.mean(z**3, axis=0), equals=scipy.stats.skew(X), scale=1),
         "one map for any rows": Exact(scale(train, X[:2]), equals=z[:2], scale=1),
     }
 
@@ -233,7 +233,7 @@ def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = 
     ],
     about=scale_robust,
     assuming=[
-        Assumption("IQR > 0", lambda model: stats.iqr(model.X, axis=0).all()),
+        Assumption("IQR > 0", lambda model: scipy.stats.iqr(model.X, axis=0).all()),
         Assumption(
             "under a quarter of the values are outliers",
             lambda model, outliers: 4 * (outliers or 0) < model.n,
@@ -255,5 +255,5 @@ def robust_scale_eq_of_few_outliers(
     return {
         "the other values": Exact(scale(corrupted)[:-k], equals=z[:-k]),
         "median": Exact(np.median(z, axis=0), equals=0, scale=1),
-        "interquartile range": Exact(stats.iqr(z, axis=0), equals=1),
+        "interquartile range": Exact(scipy.stats.iqr(z, axis=0), equals=1),
     }

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import (
     Caveat,
@@ -82,7 +82,7 @@ def train_mse_eq(fit: Fit, model: LinearModel) -> Claims:
         return {"mean": mean}
     law = Distribution(
         lambda rng, size: np.sum(residual(model.labels(rng, size)) ** 2, axis=1) / model.tau**2,
-        stats.chi2(n - d),
+        scipy.stats.chi2(n - d),
     )
     return {"mean": mean, "law": law}
 

@@ -3,8 +3,8 @@
 from itertools import product
 
 import numpy as np
+import scipy
 from numpy.linalg import norm
-from scipy import stats
 
 from theoremcheck import Caveat, Claims, Distribution, Exact, Mean, MinNorm, theorem, two_routes
 from theoremcheck.models import Assumption, LinearModel, gaussian, linear_mean, white_noise
@@ -132,7 +132,7 @@ def min_norm_direction_var_eq(fit: Fit, model: LinearModel) -> Claims:
     }
     if model.law is gaussian:
         claims["law along the weakest"] = Distribution(
-            lambda rng, size: error(model.labels(rng, size))[:, -1], stats.norm(0, sd[-1])
+            lambda rng, size: error(model.labels(rng, size))[:, -1], scipy.stats.norm(0, sd[-1])
         )
     return claims
 

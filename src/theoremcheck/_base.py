@@ -11,14 +11,14 @@ Fit = Callable[..., Any]
 Rng = np.random.Generator
 
 EPSILON = float(np.finfo(float).eps)
-# threadpoolctl cannot reach Apple's Accelerate, which reads the last of these as it loads.
-ONE_THREAD = dict.fromkeys(
-    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
-)
 
 
 class DeclarationError(ValueError):
     """A theorem, claim, model or subject was set up in a way that cannot be checked."""
+
+
+class NotLinear(Exception):
+    """An estimator that should be linear in y is not."""
 
 
 class WorkerLost(RuntimeError):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from theoremcheck import DeclarationError, Exact, Mean, MinNorm, theorem
+from theoremcheck._base import NotLinear
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.theorems import checks_of
 from theoremcheck.estimators import lad, min_norm
 from theoremcheck.models import LinearModel, any_model, design, white_noise
-from theoremcheck.models.moments import NotLinear
 
 model = LinearModel(design(6, 2, [3, 2]), [1, 2])
 

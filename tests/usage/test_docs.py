@@ -55,7 +55,11 @@ def test_a_layer_imports_only_those_above_it():
     folders["estimators"] = ROOT / "estimators"
     assert set(folders) == set(layers)
     for place, layer in enumerate(layers):
-        assert set(imported_packages(folders[layer])) <= {"_base", *layers[: place + 1]}, layer
+        assert set(imported_packages(folders[layer])) <= {
+            "_base",
+            "_threads",
+            *layers[: place + 1],
+        }, layer
 
 
 def test_the_catalogue_uses_public_names_alone():

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from theoremcheck.conformance.exact import exact_lad, exact_least_squares
-from theoremcheck.subjects.problem import Problem
+from theoremcheck import LAD, Inference
+from theoremcheck.kinds import Problem
+from theoremcheck.kinds.shared.squares import exact_least_squares
 
 
 def problem(columns, y, weights=None, **options):
@@ -37,22 +38,22 @@ def test_weights(name):
 
 
 def test_ridge_on_unequal_columns():
-    posed = problem([1e5 * STEPS, FLAG], [1, 16, 21, 36, 46], intercept=True, penalty=1)
-    assert_allclose(exact_least_squares(posed)["w"], [19e-4 / 18, 20 / 9], rtol=1e-9)
+    posed = problem([1e5 * STEPS, FLAG], [1, 16, 21, 36, 46], intercept=True)
+    assert_allclose(exact_least_squares(posed, 1)["w"], [19e-4 / 18, 20 / 9], rtol=1e-9)
 
 
 def test_a_zero_weight_is_no_row():
     posed = problem([np.ones(6), range(6)], [1, 3, 4, 8, 0, 0], [1, 1, 1, 1, 0, 0])
-    assert_allclose(np.diag(exact_least_squares(posed, covariance=True)["cov"]), [0.63, 0.18])
+    assert_allclose(np.diag(Inference(max).exact(posed)["cov"]), [0.63, 0.18])
 
 
 def test_the_variance_of_a_slope():
     posed = problem([np.ones(6), range(6)], [1, 3, 4, 8, 9, 10])
-    variance = exact_least_squares(posed, covariance=True)["cov"][1, 1]
+    variance = Inference(max).exact(posed)["cov"][1, 1]
     assert variance == pytest.approx(0.0386, abs=5e-5)
 
 
 @pytest.mark.parametrize(("offset", "unit"), [(1e4, 1), (1e12, 1), (0, 1e-7)])
 def test_absolute_deviations(offset, unit):
     posed = problem([np.ones(7), offset + np.arange(7)], unit * OUTLYING)
-    assert_allclose(exact_lad(posed)["w"], unit * np.array([1 - 2 * offset, 2]), rtol=1e-12)
+    assert_allclose(LAD(max).exact(posed)["w"], unit * np.array([1 - 2 * offset, 2]), rtol=1e-12)

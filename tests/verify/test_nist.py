@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from theoremcheck.conformance.exact import exact_least_squares
+from theoremcheck import Inference
 from theoremcheck.estimators import solve_qr
-from theoremcheck.subjects.problem import Problem
+from theoremcheck.kinds import Problem
 
 SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 SETS += [f"Wampler{number}" for number in range(1, 6)]
@@ -38,7 +38,7 @@ def digits(got, certified):
 
 def test_the_exact_solver_keeps_13_digits(dataset):
     X, y, weights, errors = dataset
-    answer = exact_least_squares(Problem(X, y), covariance=True)
+    answer = Inference(max).exact(Problem(X, y))
     assert digits(answer["w"], weights) >= 13
     assert digits(np.abs(np.diag(answer["cov"])) ** 0.5, errors) >= 13
 

@@ -13,7 +13,7 @@ from zoo import first_red, results
 import theoremcheck
 from theoremcheck import DeclarationError, verify
 from theoremcheck.checks.check import Settings
-from theoremcheck.subjects.targets import as_subject
+from theoremcheck.checks.targets import as_subject
 
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(37, 4)), columns=list("abcy"))
 # Each option, and how a call shows that it was acted on.

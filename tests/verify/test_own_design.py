@@ -6,7 +6,7 @@ from zoo.sound import lstsq
 from theoremcheck import LAD, DeclarationError, MinNorm
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.own_design import OwnDesign
-from theoremcheck.checks.verification import checks_for
+from theoremcheck.checks.verification import verification
 from theoremcheck.cli.csv_file import read_table
 
 CLEAN = "size,age,price\n1.5,3,10.25\n2.5,-1,14\n4,2,21.5\n5.25,7,22\n3,1,17\n"
@@ -15,7 +15,7 @@ NAMED = "".join(f"{name},{line}\n" for name, line in zip("tabcde", CLEAN.split()
 
 
 def verdict(subject, design):
-    (check,) = (each for each in checks_for(subject, design) if each.theorem == "design.exact")
+    check = verification(subject, design).checks["design.exact[your design]"]
     return check.run(Settings())[0].verdict
 
 

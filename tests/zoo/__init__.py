@@ -3,13 +3,13 @@
 import re
 
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.verification import checks_for
-from theoremcheck.subjects.targets import as_subject
+from theoremcheck.checks.targets import as_subject
+from theoremcheck.checks.verification import verification
 
 
-def results(subject, *patterns, seed=0):
+def results(subject, *patterns, seed=0, **options):
     """Run the checks whose names start with a match for one of the patterns, or all, in turn."""
-    for check in checks_for(as_subject(subject)):
+    for check in verification(as_subject(subject), **options).checks.values():
         if re.match("|".join(patterns), check.name):
             result, raised = check.run(Settings(seed))
             if raised:
@@ -17,5 +17,8 @@ def results(subject, *patterns, seed=0):
             yield result
 
 
-def first_red(subject, *patterns, seed=0):
-    return next((each for each in results(subject, *patterns, seed=seed) if each.verdict.red), None)
+def first_red(subject, *patterns, seed=0, **options):
+    return next(
+        (each for each in results(subject, *patterns, seed=seed, **options) if each.verdict.red),
+        None,
+    )

@@ -1,7 +1,7 @@
 """Figures for unequal and correlated noise."""
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import Plot, Series
 from theoremcheck.estimators import classical_covariance
@@ -14,12 +14,12 @@ _FLAVOURS = ("HC0", "HC2", "HC3")
 
 def coverage_of_standard_errors(fit: Fit, rng: Rng) -> Plot:
     def coverages(n: int) -> Array:
-        x = stats.expon.ppf((np.arange(n) + 0.5) / n)
+        x = scipy.stats.expon.ppf((np.arange(n) + 0.5) / n)
         line = LinearModel(np.column_stack([np.ones(n), x]), [1.0, 2.0])
         y = line.mean + x * line.noise(rng, _DRAWS)
         w, classical = classical_covariance(line.X, y)
         variances = np.array([classical, *(fit(line.X, y, each) for each in _FLAVOURS)])[..., 1, 1]
-        radius = stats.t.ppf(0.975, n - 2) * np.sqrt(variances)
+        radius = scipy.stats.t.ppf(0.975, n - 2) * np.sqrt(variances)
         return np.mean(np.abs(w[:, 1] - line.weights[1]) <= radius, axis=1)
 
     rates = np.transpose([coverages(n) for n in _ROWS])

@@ -1,7 +1,7 @@
 """Figures for standard errors, intervals and tests."""
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel
@@ -27,7 +27,7 @@ def coverage_of_ridge(model: LinearModel, fit: Fit, rng: Rng) -> Plot:
         bars = {"low": rate - error, "high": rate + error}
         return Series.of(label, penalties, rate, "points", theory=theory, **bars)
 
-    t = stats.t.ppf(0.975, freedom)
+    t = scipy.stats.t.ppf(0.975, freedom)
     return Plot(
         "95% intervals for the first weight, centred on a ridge fit and built from its exact "
         "variance. They cover ridge's own mean at every λ, but lose the true weight as the bias "
@@ -36,7 +36,9 @@ def coverage_of_ridge(model: LinearModel, fit: Fit, rng: Rng) -> Plot:
         [
             coverage("covers ridge's mean", means, np.full(len(means), 0.95)),
             coverage(
-                "covers the true weight", model.weights[0], stats.ncf.cdf(t**2, 1, freedom, bias**2)
+                "covers the true weight",
+                model.weights[0],
+                scipy.stats.ncf.cdf(t**2, 1, freedom, bias**2),
             ),
         ],
         x_label="penalty λ",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel
@@ -15,7 +15,7 @@ from .._scenarios import smallest
 def ellipse_over_draws(
     fit: Fit, rng: Rng, *, half_axes: Callable[[LinearModel, float], Array]
 ) -> Plot:
-    model, draws, c = smallest, 1000, stats.chi2.ppf(0.95, 2)
+    model, draws, c = smallest, 1000, scipy.stats.chi2.ppf(0.95, 2)
     w, lengths = fit(model.X, model.labels(rng, draws)), half_axes(model, c)
     inside = np.sum(((w - model.weights) @ model.V / lengths) ** 2, axis=1) <= 1
     angle = np.linspace(0, 2 * np.pi, 121)

@@ -1,6 +1,7 @@
 """One check: something to run that gives one result."""
 
 import functools
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,14 +10,11 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from theoremcheck._base import DeclarationError, WorkerLost
+from theoremcheck._base import DeclarationError, NotLinear, WorkerLost
 from theoremcheck.decision.evidence import Verdict
-from theoremcheck.models.moments import NotLinear
 from theoremcheck.record.files import require_recordable
-from theoremcheck.record.schema import Description, Result
+from theoremcheck.record.schema import EDITION, Description, Finding, Result
 from theoremcheck.subjects.calling import describe_exception
-
-Findings = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -34,47 +32,50 @@ class Settings:
 
 
 @functools.cache
-def _thread_pools() -> Any:
-    import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded before it can be found.
-
+def _thread_pools(with_scipy: bool) -> Any:
     return ThreadpoolController()
 
 
 def one_thread() -> Any:
     """Blocks are too small to gain from threads, and sums would depend on how many there are."""
-    return _thread_pools().limit(limits=1)
+    # SciPy brings a BLAS of its own, which can be found only once it is loaded.
+    return _thread_pools("scipy.linalg" in sys.modules).limit(limits=1)
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    """`examine` returns the fields of the result that only running the check can give."""
-
     theorem: str
     scenario: str
     subject: str
     describe: Callable[[], Description]
-    examine: Callable[[Settings], Findings]
+    examine: Callable[[Settings], Finding]
 
     @property
     def name(self) -> str:
         return f"{self.theorem}[{self.scenario}]"
 
-    def result(self, settings: Settings, **findings: Any) -> Result:
-        findings |= {"theorem": self.theorem, "scenario": self.scenario, "subject": self.subject}
-        return Result(seed=settings.seed, **findings)
+    def result(self, settings: Settings, found: Finding) -> Result:
+        names: dict[str, Any] = {
+            "theorem": self.theorem,
+            "scenario": self.scenario,
+            "subject": self.subject,
+        }
+        return Result(**vars(found), **names, seed=settings.seed, edition=EDITION)
 
     def run(self, settings: Settings) -> tuple[Result, Exception | None]:
         """The result, and the exception behind it if the check itself raised one."""
         start, raised = time.perf_counter(), None
         try:
             with one_thread():
-                result = self.result(settings, **self.examine(settings))
+                result = self.result(settings, self.examine(settings))
             require_recordable(result)
         except NotLinear as error:
-            result = self.result(settings, verdict=Verdict.FAIL, summary=str(error))
+            result = self.result(settings, Finding(verdict=Verdict.FAIL, summary=str(error)))
         except WorkerLost:
             raise
         except Exception as error:
-            summary, raised = f"the check {describe_exception(error)}", error
-            result = self.result(settings, verdict=Verdict.ERROR, summary=summary)
+            what, raised = f"the check {describe_exception(error)}", error
+            result = self.result(
+                settings, Finding(verdict=Verdict.ERROR, summary=what, symptom=what)
+            )
         return replace(result, seconds=round(time.perf_counter() - start, 4)), raised

@@ -1,26 +1,18 @@
 """Checks on a user's own design matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, Rng
 from theoremcheck.claims.theorem import Scenario, Theorem
-from theoremcheck.conformance import envelope, findings
-from theoremcheck.conformance.exact import has_exact_answer
-from theoremcheck.conformance.examinations import Examination, describe
-from theoremcheck.conformance.yardstick import NEEDED_DIGITS, yardstick_name
-from theoremcheck.decision.evidence import Verdict
+from theoremcheck.conformance import own_data
+from theoremcheck.conformance.kind import Kind
+from theoremcheck.conformance.probes import Appetite, Probe, describe
 from theoremcheck.models import LinearModel
-from theoremcheck.record.schema import Envelope
-from theoremcheck.subjects.problem import Problem
-from theoremcheck.subjects.regression import LAD, Ridge
-from theoremcheck.subjects.subject import Subject
-
-from .check import Findings
+from theoremcheck.record.schema import Finding
 
 MOST_ROWS, MOST_COLUMNS = 20_000, 50
 SCENARIO = "your design"
@@ -85,50 +77,14 @@ class OwnDesign:
             if theorem.id in ids and not theorem.broken_by(arguments):
                 yield theorem, Scenario(SCENARIO, arguments, counterexample=False)
 
-    def examinations(self, subject: Subject) -> Iterator[Examination]:
-        about = describe((-4, "Your design"), 0, self._as_given.__doc__, [SCENARIO])
-        yield Examination("design.exact", SCENARIO, about, partial(self._as_given, subject))
+    def probes(self, subject: Kind) -> Iterator[Probe]:
+        subject.require_labels(self.y)
+        about = describe((-4, "Your design"), 0, own_data.as_given.__doc__, [SCENARIO])
 
-    def _as_given(self, subject: Subject, rng: Rng) -> Findings:
-        """It is right on your data, exactly as they are."""
-        problem = Problem(self.X, self.y, intercept=bool(subject.intercept))
-        if not has_exact_answer(subject):
-            # The built-in estimator can judge only a well-conditioned problem.
-            norms = np.linalg.norm(self.X, axis=0)
-            problem = problem.but(X=self.X / np.where(norms, norms, 1))
-        problem = subject.completed(problem, rng)
-        if isinstance(subject, Ridge) and problem.rank:
-            problem = problem.but(penalty=float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}"))
-        if subject.is_well_conditioned(problem):
-            return findings.of_tally(findings.compare(subject, [problem], exactly=1), rng)
-        if not has_exact_answer(subject):
-            return findings.NOT_COVERED
-        # In its own units, a column that is merely small would pass for a dependent one.
-        sizes = np.abs(self.X).max(axis=0)
-        if not subject.covers(problem.but(X=self.X / np.where(sizes, sizes, 1))):
-            reason = "it needs more rows than columns, and full rank"
-            return {"verdict": Verdict.SKIP, "summary": reason}
-        return _as_stress(subject, problem)
+        def run(rng: Rng, fits: int) -> Finding:
+            return own_data.as_given(subject, self.X, self.y, rng)
 
-
-def _as_stress(subject: Subject, problem: Problem) -> Findings:
-    reading, name = envelope.read(subject, problem, 1.0), yardstick_name(subject)
-    level, outcome = reading.level, reading.outcome
-    if outcome.trouble in ("died", "invalid"):
-        return {"verdict": Verdict.ERROR, "summary": f"{subject.name} {outcome.message}", "fits": 1}
-    if isinstance(subject, LAD) and outcome.answer:
-        # Real data tie, and then only the objective can be judged.
-        excess = float(subject.error(problem, outcome.answer, reading.right))
-        digits = abs(round(np.log10(np.clip(excess, 1e-16, 1)), 1))
-        level = replace(level, digits=digits, yardstick=NEEDED_DIGITS)
-        summary = f"keeps {digits:g} digits of the objective"
-    else:
-        summary = f"keeps {level.digits:g} digits, where {name} keeps {level.yardstick:g}"
-    if level.signal:
-        summary += "; it " + (outcome.message or f"warned “{outcome.warnings[0]}”")
-    if Envelope("", name, NEEDED_DIGITS, []).is_fragile(level):
-        return {"verdict": Verdict.FRAGILE, "summary": summary, "fits": 1}
-    return {"verdict": Verdict.PASS if level.right else Verdict.SKIP, "summary": summary, "fits": 1}
+        yield Probe("design.exact", SCENARIO, about, Appetite(2, 2, least=2), run)
 
 
 def _fitted_model(X: Array, y: Array) -> tuple[LinearModel, str]:

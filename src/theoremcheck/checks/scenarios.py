@@ -1,195 +1,168 @@
 """Judging a theorem in one of its scenarios."""
 
-import atexit
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-import hypothesis
-from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
-
-from theoremcheck._base import DeclarationError, Fit
+from theoremcheck._base import DeclarationError, Fit, Rng
 from theoremcheck.claims.kinds import Claim, Exact, labelled
 from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.decision.draws import generator
 from theoremcheck.decision.evidence import Evidence, Verdict, worst
 from theoremcheck.decision.judge import judge
 from theoremcheck.models import LinearModel
+from theoremcheck.record.schema import Finding
 
-from .check import Findings, Settings
+from .check import Settings
+from .searching import search
 
-_SEARCHED_INPUTS = 32
+Arguments = Mapping[str, Any]
+
+SEARCHED_INPUTS = 32
 
 
-def examine(theorem: Theorem, scenario: Scenario, fit: Fit | None, settings: Settings) -> Findings:
-    """The verdict and the evidence, with `fit` as the estimator."""
-    trial = _Trial(theorem, scenario, fit, settings)
+@dataclass(frozen=True)
+class Trial:
+    """A theorem in a scenario, with `fit` as its estimator."""
+
+    theorem: Theorem
+    scenario: Scenario
+    fit: Fit | None
+    settings: Settings
+
+    @property
+    def _key(self) -> str:
+        """The subject is no part of it, so that all subjects see the same draws."""
+        return f"{self.theorem.id}/{self.scenario.name}"
+
+    @property
+    def rng(self) -> Rng:
+        return generator(self.settings.seed, self._key)
+
+    @property
+    def fixed_inputs(self) -> bool:
+        return not (self.scenario.searched or self.theorem.takes_rng)
+
+    def inputs(self, count: int) -> list[Arguments]:
+        if not self.scenario.searched:
+            return [self.scenario.arguments]
+        found: list[Arguments] = []
+        search(self.scenario.arguments, found.append, self.rng, count)
+        return found
+
+    def claims(self, arguments: Arguments) -> dict[str, Claim]:
+        if self.theorem.takes_rng:
+            arguments = {**arguments, "rng": self.rng}
+        estimator = [] if self.fit is None else [self.fit]
+        return labelled(self.theorem.function(*estimator, **arguments))
+
+    def judge(
+        self, label: str, claim: Claim, arguments: Arguments, max_draws: int | None = None
+    ) -> Evidence:
+        models = [value for value in arguments.values() if isinstance(value, LinearModel)]
+        found = judge(
+            claim,
+            seed=self.settings.seed,
+            key=f"{self._key}/{label}",
+            max_draws=max_draws or self.settings.max_draws,
+            condition=max((model.condition**2 for model in models), default=1.0),
+        )
+        return replace(found, label=label)
+
+    def spelled(self, arguments: Arguments) -> str:
+        """An input that a search found, as code."""
+        lines = (f"{name} = {value!r}" for name, value in arguments.items())
+        return "\n".join(lines) if self.scenario.searched else ""
+
+
+def examine(trial: Trial) -> Finding:
+    scenario = trial.scenario
     if scenario.searched:
-        evidence, example = trial.search()
+        evidence, example = _searched(trial)
     else:
-        evidence, example = trial.judge(scenario.arguments), ""
-    findings = {
-        "claims": evidence,
-        "example": example,
-        "fixed_inputs": not (scenario.searched or theorem.takes_rng),
-        **conclude(evidence),
-    }
-    if scenario.counterexample:
-        findings |= _as_counterexample(findings["verdict"], findings["summary"])
-    return findings
+        evidence, example = _judged(trial, trial.claims(scenario.arguments), scenario.arguments), ""
+    found = replace(concluded(evidence), example=example, fixed_inputs=trial.fixed_inputs)
+    return _as_counterexample(found) if scenario.counterexample else found
 
 
-def conclude(evidence: list[Evidence]) -> Findings:
+def concluded(evidence: list[Evidence]) -> Finding:
     """The worst verdict, with the first claim that earned it."""
     verdict = worst(each.verdict for each in evidence)
     decisive = next(each for each in evidence if each.verdict == verdict)
-    unchecked = [each.description for each in evidence if each.put_off]
-    return {"verdict": verdict, "summary": "; ".join([decisive.description, *unchecked])}
+    told = [decisive, *(each for each in evidence if each.put_off)]
+    summary = "; ".join(each.description for each in told)
+    return Finding(verdict=verdict, summary=summary, claims=evidence)
 
 
-def _as_counterexample(verdict: Verdict, summary: str) -> Findings:
+def _as_counterexample(found: Finding) -> Finding:
+    verdict, summary = found.verdict, found.summary
     if verdict == Verdict.FAIL:
         verdict, summary = Verdict.PASS, f"fails, as it should: {summary}"
     elif not verdict.red:
         verdict, summary = Verdict.FAIL, f"should have failed, but held: {summary}"
-    return {"counterexample": True, "verdict": verdict, "summary": summary}
+    return replace(found, counterexample=True, verdict=verdict, summary=summary)
+
+
+def _judged(trial: Trial, claims: Mapping[str, Claim], arguments: Arguments) -> list[Evidence]:
+    """One refuted claim is enough for a counterexample, so there the cheap ones go first."""
+    labels, evidence = list(claims), []
+    if trial.scenario.counterexample:
+        labels.sort(key=lambda label: not isinstance(claims[label], Exact))
+    for label in labels:
+        evidence.append(trial.judge(label, claims[label], arguments))
+        if trial.scenario.counterexample and evidence[-1].verdict == Verdict.FAIL:
+            return evidence[-1:]
+    return evidence
 
 
 class _Refuted(Exception):
     """Tells Hypothesis that an input is worth shrinking."""
 
 
-class _Trial:
-    def __init__(
-        self, theorem: Theorem, scenario: Scenario, fit: Fit | None, settings: Settings
-    ) -> None:
-        self._theorem, self._scenario, self._fit, self._settings = theorem, scenario, fit, settings
-        # The subject is no part of the key, so that all subjects see the same draws.
-        self._key = f"{theorem.id}/{scenario.name}"
+def _searched(trial: Trial) -> tuple[list[Evidence], str]:
+    """Each claim at its closest call, or at the simplest input that refutes one."""
+    theorem, scenario = trial.theorem, trial.scenario
+    seen: dict[str, list[Evidence]] = {}
+    # Hypothesis would hunt for a random claim's rare false alarm, and find it.
+    random: dict[str, tuple[Claim, Arguments]] = {}
 
-    def _claims(self, arguments: Mapping[str, Any]) -> dict[str, Claim]:
-        if self._theorem.takes_rng:
-            arguments = {**arguments, "rng": generator(self._settings.seed, self._key)}
-        estimator = [] if self._fit is None else [self._fit]
-        return labelled(self._theorem.function(*estimator, **arguments))
-
-    def judge(
-        self, arguments: Mapping[str, Any], claims: list[tuple[str, Claim]] | None = None
-    ) -> list[Evidence]:
-        claims = claims or list(self._claims(arguments).items())
-        if self._scenario.counterexample:
-            claims.sort(key=lambda pair: not isinstance(pair[1], Exact))
-        models = [value for value in arguments.values() if isinstance(value, LinearModel)]
-        condition = max((model.condition**2 for model in models), default=1.0)
-
-        evidence = []
-        for label, claim in claims:
-            found = judge(
-                claim,
-                seed=self._settings.seed,
-                key=f"{self._key}/{label}",
-                max_draws=self._settings.max_draws,
-                condition=condition,
+    def visit(arguments: Arguments) -> None:
+        if not scenario.counterexample:
+            theorem.require_hypotheses(scenario.name, arguments)
+        claims = trial.claims(arguments)
+        exact = {label: claim for label, claim in claims.items() if isinstance(claim, Exact)}
+        random.update({label: (claims[label], arguments) for label in claims if label not in exact})
+        if not exact:
+            raise DeclarationError(
+                f"{theorem.id}: scenario “{scenario.name}” is searched, but the theorem makes no "
+                "Exact claim. Give it fixed arguments."
             )
-            evidence.append(replace(found, label=label))
-            if self._scenario.counterexample and found.verdict == Verdict.FAIL:
-                return evidence[-1:]
-        return evidence
+        evidence = _judged(trial, exact, arguments)
+        if any(each.verdict.red for each in evidence):
+            raise _Refuted(evidence, arguments)
+        for each in evidence:
+            seen.setdefault(each.label, []).append(each)
 
-    def search(self) -> tuple[list[Evidence], str]:
-        """Each claim at its closest call, or at the simplest input that refutes one."""
-        theorem, scenario = self._theorem, self._scenario
-        seen: dict[str, list[Evidence]] = {}
-        # Hypothesis would hunt for a random claim's rare false alarm, and find it.
-        random: dict[str, tuple[Claim, dict[str, Any]]] = {}
-        strategies = {
-            name: value if isinstance(value, st.SearchStrategy) else st.just(value)
-            for name, value in scenario.arguments.items()
-        }
-
-        @hypothesis.seed(int(generator(self._settings.seed, self._key).integers(2**63)))
-        @hypothesis.settings(
-            max_examples=_SEARCHED_INPUTS,
-            database=None,
-            deadline=None,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-            report_multiple_bugs=False,
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @hypothesis.given(st.fixed_dictionaries(strategies))
-        def holds(arguments: dict[str, Any]) -> None:
-            if not scenario.counterexample:
-                theorem.require_hypotheses(scenario.name, arguments)
-            claims = self._claims(arguments).items()
-            exact: list[tuple[str, Claim]] = [
-                (label, claim) for label, claim in claims if isinstance(claim, Exact)
-            ]
-            random.update({name: (c, arguments) for name, c in claims if not isinstance(c, Exact)})
-            if not exact:
-                raise DeclarationError(
-                    f"{theorem.id}: scenario “{scenario.name}” is searched, but the theorem makes "
-                    "no Exact claim. Give it fixed arguments."
-                )
-            evidence = self.judge(arguments, exact)
-            if any(each.verdict.red for each in evidence):
-                raise _Refuted(evidence, arguments)
-            for each in evidence:
-                seen.setdefault(each.label, []).append(each)
-
-        try:
-            with _nothing_left_behind():
-                holds()
-        except _Refuted as refuted:
-            evidence, arguments = refuted.args
-            return evidence, _spelled(arguments)
-        evidence = [
-            replace(max(tried, key=_closeness), draws=len(tried)) for tried in seen.values()
-        ]
-        example = ""
-        for label, (claim, arguments) in random.items():
-            evidence.append(self._random_claim(label, claim, arguments))
-            example = _spelled(arguments) if evidence[-1].verdict.red else example
-        return evidence, example
-
-    def _random_claim(self, label: str, claim: Claim, arguments: Mapping[str, Any]) -> Evidence:
-        """It is judged on one of the inputs, unless a fixed scenario of the theorem judges it."""
-        if self._is_in_a_fixed_scenario(label):
-            note = "not judged here, since a random claim is left to the fixed scenarios"
-            return Evidence(claim.kind, "=", Verdict.SKIP, label=label, note=note)
-        return self.judge(arguments, [(label, claim)])[0]
-
-    def _is_in_a_fixed_scenario(self, label: str) -> bool:
-        fixed = (s for s in self._theorem.scenarios if not (s.searched or s.counterexample))
-        # The theorem's own estimator, since these claims are only read.
-        reader = _Trial(self._theorem, self._scenario, self._theorem.builtin, self._settings)
-        return any(label in reader._claims(each.arguments) for each in fixed)
-
-
-def _spelled(arguments: Mapping[str, Any]) -> str:
-    return "\n".join(f"{name} = {value!r}" for name, value in arguments.items())
-
-
-@contextmanager
-def _nothing_left_behind() -> Iterator[None]:
-    """Hypothesis keeps a cache, which does not belong in the user's folder."""
-    home: Any = storage_directory(intent_to_write=False)
-    set_hypothesis_home_dir(_scratch().name)
     try:
-        yield
-    finally:
-        set_hypothesis_home_dir(getattr(home, "path", home))
+        search(scenario.arguments, visit, trial.rng, SEARCHED_INPUTS)
+    except _Refuted as refuted:
+        evidence, arguments = refuted.args
+        return evidence, trial.spelled(arguments)
+    evidence = [replace(max(tried, key=_closeness), draws=len(tried)) for tried in seen.values()]
+    example = ""
+    for label, (claim, arguments) in random.items():
+        evidence.append(_random_claim(trial, label, claim, arguments))
+        example = trial.spelled(arguments) if evidence[-1].verdict.red else example
+    return evidence, example
 
 
-@cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
-    scratch = tempfile.TemporaryDirectory(prefix="theoremcheck-")
-    atexit.register(scratch.cleanup)
-    return scratch
+def _random_claim(trial: Trial, label: str, claim: Claim, arguments: Arguments) -> Evidence:
+    """It is judged on one of the inputs, unless a fixed scenario of the theorem judges it."""
+    fixed = (each for each in trial.theorem.scenarios if not (each.searched or each.counterexample))
+    if any(label in trial.claims(each.arguments) for each in fixed):
+        note = "not judged here, since a random claim is left to the fixed scenarios"
+        return Evidence(claim.kind, "=", Verdict.SKIP, label=label, note=note)
+    return trial.judge(label, claim, arguments)
 
 
 def _closeness(evidence: Evidence) -> float:

@@ -4,18 +4,21 @@ import contextlib
 import importlib
 import inspect
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from types import ModuleType
 
+from theoremcheck._base import DeclarationError
 from theoremcheck.claims.plots import Plot
-from theoremcheck.claims.theorem import Scenario, Theorem
+from theoremcheck.claims.theorem import CATALOGUE, Scenario, Theorem
+from theoremcheck.conformance.kind import Kind
 from theoremcheck.decision.draws import generator
-from theoremcheck.record.schema import BUILT_IN, Description
+from theoremcheck.record.schema import BUILT_IN, Description, Finding
 
-from .check import Check, Findings, Settings
-from .scenarios import examine
+from .check import Check, Settings
+from .scenarios import Trial, examine
 
-CATALOGUE = "theoremcheck.theorems"
 OWN_CHAPTER = 0
 
 
@@ -45,13 +48,23 @@ def check_of(theorem: Theorem, scenario: Scenario) -> Check:
     return Check(theorem.id, scenario.name, BUILT_IN, describe, examine)
 
 
-def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Settings) -> Findings:
-    findings = examine(theorem, scenario, theorem.builtin, settings)
-    if settings.figures and theorem.figure and scenario is theorem.scenarios[0]:
-        estimator = [] if theorem.builtin is None else [theorem.builtin]
-        plots = theorem.figure(*estimator, generator(settings.seed, f"{theorem.id}//figure"))
-        findings["plots"] = [plots] if isinstance(plots, Plot) else list(plots)
-    return findings
+def about_kind_of(subject: Kind, own: Sequence[Theorem]) -> list[Theorem]:
+    """The catalogue's theorems that apply to a subject, and then those of the user's own."""
+    found: dict[str, Theorem] = {}
+    for theorem in [*catalogue(), *own]:
+        applies = theorem.kind and subject.serves(theorem.kind)
+        if applies and found.setdefault(theorem.id, theorem) is not theorem:
+            raise DeclarationError(f"Two theorems have the id {theorem.id}. Give each its own.")
+    return list(found.values())
+
+
+def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Settings) -> Finding:
+    found = examine(Trial(theorem, scenario, theorem.builtin, settings))
+    if not (settings.figures and theorem.figure and scenario is theorem.scenarios[0]):
+        return found
+    estimator = [] if theorem.builtin is None else [theorem.builtin]
+    plots = theorem.figure(*estimator, generator(settings.seed, f"{theorem.id}//figure"))
+    return replace(found, plots=[plots] if isinstance(plots, Plot) else list(plots))
 
 
 def describe_theorem(theorem: Theorem) -> Description:

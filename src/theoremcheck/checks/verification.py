@@ -1,71 +1,118 @@
 """Every check that applies to a subject."""
 
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
-from theoremcheck.claims.theorem import Scenario, Theorem
-from theoremcheck.conformance import findings
-from theoremcheck.conformance.exact import has_exact_answer
-from theoremcheck.conformance.examinations import Examination, examinations
+from theoremcheck._base import DeclarationError
+from theoremcheck.conformance.kind import Kind
+from theoremcheck.conformance.probes import Appetite, Probe, probes
 from theoremcheck.decision.draws import generator
-from theoremcheck.decision.evidence import Verdict
-from theoremcheck.subjects.shadow import Shadow
-from theoremcheck.subjects.subject import Subject
+from theoremcheck.record.schema import Finding
 
-from .check import Check, Findings, Settings
-from .own_design import OwnDesign
-from .scenarios import examine
-from .theorems import catalogue, describe_theorem
+from .check import Check, Settings
+from .effort import Effort
+
+if TYPE_CHECKING:
+    from theoremcheck.claims.theorem import Scenario, Theorem
+
+    from .own_design import OwnDesign
 
 # With the conformance checks' own, a subject makes about 4,096 single fits in all.
 _THEOREM_FITS, _FEWEST_FITS = 1024, 8
-_FITS_WITHOUT_CONFORMANCE = 4096
+# One that fits many responses at once can afford to simulate each theorem in its first scenario.
+_FITS_TO_SIMULATE = 512
+_FITS_FOR_A_USERS_THEOREM = 2**14 + 2**10
 
 
-def checks_for(subject: Subject, design: OwnDesign | None = None) -> list[Check]:
-    """Conformance first, since it is the sharper test, then the theorems about its kind."""
-    theorems = [each for each in catalogue() if each.kind and subject.serves(each.kind)]
-    cases = [
-        (t, scenario) for t in theorems for scenario in t.scenarios if not scenario.counterexample
-    ]
-    found = list(examinations(subject))
-    fits = max(
-        (_THEOREM_FITS if has_exact_answer(subject) else _FITS_WITHOUT_CONFORMANCE) // len(cases),
-        _FEWEST_FITS,
-    )
-    if design:
-        found += design.examinations(subject)
-        cases += design.scenarios(theorems)
-    return [_conformance_check(subject, each) for each in found] + [
-        Check(
-            theorem.id,
-            scenario.name,
-            subject.name,
-            partial(describe_theorem, theorem),
-            partial(_examine_theorem, theorem, scenario, subject, fits),
+@dataclass(frozen=True)
+class Verification:
+    """The checks to run by name, the names of all that there are, and what left the others out."""
+
+    checks: dict[str, Check]
+    declared: list[str]
+    narrowed: str
+    notes: list[str]
+    quick: bool
+
+    def about_its_checks(self, known: Mapping[str, str]) -> Mapping[str, str]:
+        """A quick run does not load the theorems, so it cannot tell whether their names exist."""
+        ours = ("everyday.", "invariant.", "stress.", "design.")
+        return {k: why for k, why in known.items() if not self.quick or k.startswith(ours)}
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """A check, once it is told how many fits it may make."""
+
+    check: Callable[[int], Check]
+    appetite: Appetite
+
+
+def verification(
+    subject: Kind,
+    design: "OwnDesign | None" = None,
+    *,
+    theorems: Sequence["Theorem"] = (),
+    effort: Effort = Effort(),  # noqa: B008
+    select: Callable[[Collection[str]], Collection[str]] = list,
+) -> Verification:
+    """Conformance first, since it is the sharper test, then the theorems about its kind.
+
+    `theorems` are the user's own, and `select` chooses among the names of the checks.
+    """
+    found = [*probes(subject), *(design.probes(subject) if design else ())]
+    offers = [_Offer(partial(_of_probe, subject, probe), probe.appetite) for probe in found]
+    if not effort.quick:
+        offers += _theorem_offers(subject, design, theorems, effort)
+    by_name = {offer.check(0).name: offer for offer in offers}
+    appetites = {name: by_name[name].appetite for name in select(by_name)}
+    shares = effort.shares(appetites)
+    starved = any(shares.get(name, 0) < each.full for name, each in appetites.items())
+    ways = {
+        "--quick, which also leaves out the theorems": effort.quick,
+        f"--max-fits {effort.max_fits}": effort.max_fits and starved,
+    }
+    if not shares:
+        raise DeclarationError(
+            "None of the checks chosen can run with so few fits. Allow more, or leave out --quick."
         )
-        for theorem, scenario in cases
-    ]
-
-
-def _conformance_check(subject: Subject, examination: Examination) -> Check:
-    def run(settings: Settings) -> Findings:
-        return examination.run(generator(settings.seed, f"{examination.id}/{examination.scenario}"))
-
-    return Check(
-        examination.id, examination.scenario, subject.name, lambda: examination.description, run
+    return Verification(
+        checks={name: by_name[name].check(fits) for name, fits in shares.items()},
+        declared=list(by_name),
+        narrowed=" and ".join(way for way, used in ways.items() if used),
+        notes=[*subject.notes, *(design.notes if design else [])],
+        quick=effort.quick,
     )
 
 
-def _examine_theorem(
-    theorem: Theorem, scenario: Scenario, subject: Subject, fits: int, settings: Settings
-) -> Findings:
-    assert theorem.builtin
-    shadow = Shadow(theorem.builtin, subject, fits)
-    of_formula = examine(theorem, scenario, shadow, settings)
-    of_subject = findings.of_tally(
-        shadow.tally, generator(settings.seed, f"{theorem.id}//diagnosis")
-    )
-    if of_subject["verdict"] == Verdict.PASS:
-        claims = of_formula["claims"] + of_subject["claims"]
-        return of_subject | of_formula | {"claims": claims}
-    return of_subject
+def _of_probe(subject: Kind, probe: Probe, fits: int) -> Check:
+    def run(settings: Settings) -> Finding:
+        return probe.run(generator(settings.seed, f"{probe.id}/{probe.scenario}"), fits)
+
+    return Check(probe.id, probe.scenario, subject.name, lambda: probe.description, run)
+
+
+def _theorem_offers(
+    subject: Kind, design: "OwnDesign | None", own: Sequence["Theorem"], effort: Effort
+) -> Iterator[_Offer]:
+    # A quick run does without these imports, which take longer than its checks.
+    from .theorem_on_subject import Allowance, examine_on
+    from .theorems import about_kind_of, describe_theorem
+
+    def check(theorem: "Theorem", scenario: "Scenario", fits: int) -> Check:
+        def run(settings: Settings) -> Finding:
+            first = subject.many_responses and scenario is theorem.scenarios[0]
+            allowance = Allowance(fits, _FITS_TO_SIMULATE * first, fixed=bool(effort.max_fits))
+            return examine_on(subject, theorem, scenario, allowance, settings)
+
+        describe = partial(describe_theorem, theorem)
+        return Check(theorem.id, scenario.name, subject.name, describe, run)
+
+    theorems = about_kind_of(subject, own)
+    cases = [(t, case) for t in theorems for case in t.scenarios if not case.counterexample]
+    usual = max(_THEOREM_FITS // max(sum(t.in_catalogue for t, _ in cases), 1), _FEWEST_FITS)
+    for theorem, scenario in [*cases, *(design.scenarios(theorems) if design else ())]:
+        fits = usual if theorem.in_catalogue else _FITS_FOR_A_USERS_THEOREM
+        yield _Offer(partial(check, theorem, scenario), Appetite(0, fits, takes_more=True))

@@ -11,19 +11,13 @@ from theoremcheck._base import DeclarationError, Fit
 from theoremcheck.models import Assumption
 from theoremcheck.subjects.subject import Subject
 
+from .caveat import Caveat
 from .kinds import Claims
 from .plots import Plot
 
+CATALOGUE = "theoremcheck.theorems"
+
 Figure = Callable[..., Plot | Sequence[Plot]]
-
-
-@dataclass(frozen=True)
-class Caveat:
-    """A loose statement in common use, what really holds, and the scenario that shows it."""
-
-    loose: str
-    holds: str
-    shown_by: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +69,10 @@ class Theorem:
         """The kind of subject that the theorem can judge, if it is about one."""
         about = self.about
         return about if isinstance(about, type) and issubclass(about, Subject) else None
+
+    @property
+    def in_catalogue(self) -> bool:
+        return self.function.__module__.startswith(f"{CATALOGUE}.")
 
     @property
     def builtin(self) -> Fit | None:

@@ -1,6 +1,7 @@
 """The command line. Its arguments are read before anything heavy is imported."""
 
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -8,6 +9,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
+from theoremcheck._threads import ONE_THREAD
 from theoremcheck.record.destination import (
     RecordError,
     old_report_notice,
@@ -20,13 +22,16 @@ from theoremcheck.runners.signals import interrupted, interruptible
 from .arguments import is_an_input, parser, report_among
 
 WRONG_CALL, UNDECIDED, INTERRUPTED = 2, 3, 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # Before NumPy loads Accelerate.
+    if "numpy" not in sys.modules:  # Then this process is ours, and no BLAS has started threads.
+        os.environ.update(ONE_THREAD | dict(os.environ))
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     arguments = _parsed(sys.argv[1:] if argv is None else argv)
     report = getattr(arguments, "report", None)
     replaces = bool(report) and not is_an_input(arguments)

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-KINDS = ("least-squares", "min-norm", "ridge", "lad", "inference")
+from theoremcheck.kinds import table
+
 SWITCHES = {
     "intercept": "it fits an intercept, outside the penalty; a function returns (w, b)",
     "weights": "it takes sample_weight=",
@@ -60,8 +61,15 @@ def parser() -> argparse.ArgumentParser:
         "verify", "verify", "verify", "check an estimator against exact answers and the theorems"
     )
     add("subject", metavar="TARGET", help="file.py:name or module:name")
-    add("--as", dest="kind", choices=KINDS, help="what it computes, unless it has a ready adapter")
-    add("--loss", choices=("sum", "mean", "half-mean"), help="ridge penalises RSS, RSS/n or RSS/2n")
+    add(
+        "--as",
+        dest="kind",
+        choices=table.names(),
+        metavar="KIND",
+        help=f"what it computes, unless it has a ready adapter: {', '.join(table.names())}",
+    )
+    add("--loss", help="what a penalty is added to: sum, mean or half-mean of the rows' losses")
+    add("--flavour", help="which covariance it is, such as HC3")
     for name, meaning in SWITCHES.items():
         add(f"--{name}", action="store_true", help=meaning)
     fraction = _number(float, "a fraction such as 1e-6", lambda value: 0 <= value < 1)
@@ -79,6 +87,36 @@ def parser() -> argparse.ArgumentParser:
         metavar="NAME=VALUE",
         help="pass it a parameter",
     )
+    add(
+        "--option",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="an option of its kind that has no flag, such as many_responses=True",
+    )
+    add(
+        "--domain",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help='the only inputs that it is meant for, such as "n > d" or "dense only"',
+    )
+    add(
+        "--theorems",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run the theorems of this file or module on it too",
+    )
+    add("--quick", action="store_true", help="make only the few fits that catch most faults")
+    add(
+        "--max-fits",
+        type=_number(int, "4 or more", lambda value: value > 3),
+        metavar="N",
+        help="most fits to make in all, but for those that explain a failure",
+    )
+    add("--known", type=Path, metavar="FILE", help="expected failures and their reasons, in TOML")
     add("--design", type=Path, metavar="FILE.csv", help="check it on your own data as well")
     add("--target", metavar="COLUMN", help="the column of --design that holds the labels")
     add("--strict", action="store_true", help="exit 1 if it is fragile")

@@ -1,34 +1,35 @@
 """`theoremcheck verify`."""
 
 import ast
+import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from typing import Any
-
-from joblib import cpu_count
-from rich.console import Console
-from rich.progress import track
+from typing import TYPE_CHECKING, Any
 
 from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.checks.effort import Effort
+from theoremcheck.checks.known import read_known
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.assemble import versions
 from theoremcheck.record.destination import old_report_notice
 from theoremcheck.record.schema import Coverage, Record, Result
 from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_verification
-from theoremcheck.runners.job import Job, Plan
-from theoremcheck.runners.parallel import spread
+from theoremcheck.runners.address import Address
+from theoremcheck.runners.isolated_run import Agenda, IsolatedRun
+from theoremcheck.runners.parallel import cores, spread
 from theoremcheck.runners.quoting import command_line
 from theoremcheck.runners.signals import interrupted, undisturbed
-from theoremcheck.subjects.targets import Recipe
 
 from . import INTERRUPTED, UNDECIDED
 from .arguments import DEFAULT_TIMEOUT, SWITCHES
+
+if TYPE_CHECKING:
+    from theoremcheck.checks.own_design import OwnDesign
 
 _INTERRUPTED = "it was interrupted"
 # Each hang takes the whole timeout, and a fault that many checks meet would take hours.
@@ -36,16 +37,22 @@ _SECONDS_FOR_HANGS = 300
 
 
 def verify(arguments: Namespace) -> int:
-    recipe = Recipe.of(arguments.subject, arguments.kind, _options(arguments))
+    address = Address.of(arguments.subject, arguments.kind, _options(arguments), arguments.theorems)
     settings = Settings(arguments.seed, arguments.max_draws)
-    jobs = cpu_count() if arguments.jobs == -1 else arguments.jobs
-    with closing(Job(recipe, arguments.timeout, settings, _design(arguments))) as job:
-        # Every worker draws up the plan, so that they all start at once and this process need not.
-        plan, *_ = spread(job.plan, [arguments.keyword] * jobs, jobs=jobs)
-        results, stopped = (plan.settled, "") if plan.settled else _run(job, plan, jobs, arguments)
+    effort = Effort(arguments.quick, arguments.max_fits)
+    known, jobs = read_known(arguments.known) if arguments.known else {}, cores(arguments.jobs)
+    run = IsolatedRun(
+        address, arguments.timeout, settings, effort, arguments.keyword, _design(arguments)
+    )
+    with closing(run):
+        # Every worker draws up the agenda, so that all start at once and this process need not.
+        agenda, *_ = spread(run.agenda, [known] * jobs, jobs=jobs)
+        results, stopped = agenda.settled, ""
+        if not results:
+            results, stopped = _run(run, agenda, jobs, arguments)
         with undisturbed():
-            job.close()
-            record = _record(plan, results, stopped, arguments)
+            run.close()
+            record = _record(agenda, results, stopped, arguments)
             # The results are saved first, since a closed pipe can end the printing.
             try:
                 if arguments.report and results:
@@ -58,27 +65,27 @@ def verify(arguments: Namespace) -> int:
 
 
 def _status(record: Record, strict: bool) -> int:
-    verdicts = {result.verdict for result in record.results}
+    verdicts = {result.verdict for result in record.results if not result.known}
     if verdicts & {Verdict.FAIL, Verdict.ERROR} or (strict and Verdict.FRAGILE in verdicts):
         return 1
     decided = record.complete and record.judged and Verdict.INCONCLUSIVE not in verdicts
     return 0 if decided else UNDECIDED
 
 
-def _run(job: Job, plan: Plan, jobs: int, arguments: Namespace) -> tuple[list[Result], str]:
+def _run(
+    run: IsolatedRun, agenda: Agenda, jobs: int, arguments: Namespace
+) -> tuple[list[Result], str]:
     """The results, and why there are no more."""
     results: list[Result] = []
-    terminal = Console(stderr=True)
-    bar = partial(track, console=terminal, transient=True, disable=not terminal.is_terminal)
     finishing = spread(
-        job.run, plan.names, jobs=jobs, scheduler=arguments.scheduler, tidy=job.close
+        run.run, agenda.names, jobs=jobs, scheduler=arguments.scheduler, tidy=run.close
     )
     try:
-        for result in bar(finishing, "Checking", len(plan.names)):
+        for result in _with_progress(finishing, len(agenda.names)):
             if interrupted():
                 break
             results.append(result)
-            hangs = [r.seconds for r in results if r.verdict == "error" and r.seconds > job.timeout]
+            hangs = [r.seconds for r in results if r.verdict == "error" and r.seconds > run.timeout]
             if len(hangs) > 1 and sum(hangs) > _SECONDS_FOR_HANGS:
                 return results, f"the subject hung in {len(hangs)} checks"
     except WorkerLost as lost:
@@ -91,23 +98,35 @@ def _run(job: Job, plan: Plan, jobs: int, arguments: Namespace) -> tuple[list[Re
     return results, _INTERRUPTED * interrupted()
 
 
-def _record(plan: Plan, results: list[Result], stopped: str, arguments: Namespace) -> Record:
-    selected = len(plan.names)
+def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
+    if not sys.stderr.isatty():
+        return results
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(results, "Checking", total, console=Console(stderr=True), transient=True)
+
+
+def _record(agenda: Agenda, results: list[Result], stopped: str, arguments: Namespace) -> Record:
+    selected = len(agenda.names)
     coverage = Coverage(
-        declared=plan.declared,
+        declared=agenda.declared,
         selected=selected,
         ran=len(results),
-        narrowed=f"-k {arguments.keyword}" if selected < plan.declared else "",
+        narrowed=agenda.narrowed,
         stopped=stopped if len(results) < selected else "",
     )
-    results = [replace(result, replay=_replay(arguments, result)) for result in results]
+    results = [
+        replace(each, replay=_replay(arguments, each), known=agenda.known.get(each.name, ""))
+        for each in results
+    ]
     return Record(
         seed=arguments.seed,
         complete=len(results) == selected,
         coverage=coverage,
-        versions=versions(plan.distributions),
-        notes=plan.notes,
-        theorems=plan.theorems,
+        versions=versions(agenda.distributions),
+        notes=agenda.notes,
+        theorems=agenda.theorems,
         results=sorted(results, key=lambda result: result.key),
     )
 
@@ -115,12 +134,15 @@ def _record(plan: Plan, results: list[Result], stopped: str, arguments: Namespac
 def _options(arguments: Namespace) -> dict[str, Any]:
     """Only those that were given, so that an adapter's own stand for the rest."""
     options = {name: True for name in SWITCHES if getattr(arguments, name)}
-    options |= {
-        name: value for name in ("loss", "rtol") if (value := getattr(arguments, name)) is not None
-    }
-    pairs = (setting.split("=", 1) for setting in arguments.set)
-    parameters = {name: _literal(text) for name, text in pairs}
-    return options | {"parameters": parameters} if parameters else options
+    valued = {name: getattr(arguments, name) for name in ("loss", "flavour", "rtol")}
+    options |= {name: value for name, value in valued.items() if value is not None}
+    listed = {"domain": arguments.domain, "parameters": _by_name(arguments.set)}
+    return _by_name(arguments.option) | options | {k: v for k, v in listed.items() if v}
+
+
+def _by_name(settings: list[str]) -> dict[str, Any]:
+    pairs = (setting.split("=", 1) for setting in settings)
+    return {name: _literal(text) for name, text in pairs}
 
 
 def _literal(text: str) -> Any:
@@ -130,11 +152,13 @@ def _literal(text: str) -> Any:
         return text
 
 
-def _design(arguments: Namespace) -> OwnDesign | None:
+def _design(arguments: Namespace) -> "OwnDesign | None":
     if (arguments.design is None) != (arguments.target is None):
         raise DeclarationError("--design FILE.csv and --target COLUMN go together. Give both.")
     if arguments.design is None:
         return None
+    from theoremcheck.checks.own_design import OwnDesign
+
     from .csv_file import read_table
 
     frame, target, notes = read_table(arguments.design, arguments.target)
@@ -147,6 +171,8 @@ def _replay(arguments: Namespace, result: Result) -> str:
     values = {
         "--as": arguments.kind,
         "--loss": arguments.loss,
+        "--flavour": arguments.flavour,
+        "--max-fits": arguments.max_fits,
         "--rtol": arguments.rtol,
         "--design": arguments.design,
         "--target": arguments.target,
@@ -157,6 +183,7 @@ def _replay(arguments: Namespace, result: Result) -> str:
     for flag, value in values.items():
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
-    words += [f"--{name}" for name in (*SWITCHES, "strict") if getattr(arguments, name)]
-    words += [word for setting in arguments.set for word in ("--set", setting)]
+    words += [f"--{name}" for name in (*SWITCHES, "quick", "strict") if getattr(arguments, name)]
+    for name in ("set", "option", "domain", "theorems"):
+        words += [word for value in getattr(arguments, name) for word in (f"--{name}", value)]
     return command_line([*words, "--seed", str(arguments.seed), "-k", result.name])

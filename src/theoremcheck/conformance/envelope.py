@@ -1,23 +1,28 @@
 """The operating envelope: where along a stress axis a subject breaks, beside the yardstick."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
 
-from theoremcheck.record.schema import Envelope, Level
-from theoremcheck.subjects.calling import Outcome
-from theoremcheck.subjects.problem import INTEGER_TYPES, Answer, Problem
-from theoremcheck.subjects.regression import LAD
-from theoremcheck.subjects.subject import Subject
+from theoremcheck._base import Rng
+from theoremcheck.decision.evidence import Verdict
+from theoremcheck.problems.problem import Answer, NoAnswer, Problem
+from theoremcheck.record.schema import Envelope, Finding, Level
+from theoremcheck.subjects.calling import Outcome, Warned
 
-from .axes import VARIANTS, Axis
-from .exact import exact_answer
-from .example import as_code, shrink
-from .inputs import Maker
-from .yardstick import digits, yardstick, yardstick_name
+from .as_code import as_code
+from .comparison import Comparison
+from .findings import not_covered, of_comparison
+from .kind import Kind
+from .shrinking import shrink
+from .stress import VARIANTS, Axis
 
+MOST_DIGITS = 16.0
 _MOST_ROWS_TO_SHRINK = 300
+# A smaller error, with no stress applied, still leaves an envelope worth drawing.
+_WRONG_UNSTRESSED = 1e-3
 _SPOKE = {"warned": "warns", "raised": "raises", "died": "hangs or crashes"}
 
 
@@ -29,48 +34,87 @@ class Reading:
     level: Level
 
 
-def read(subject: Subject, problem: Problem, value: float) -> Reading:
-    """The digits that the subject and the yardstick keep on one problem."""
-    outcome, right = subject.ask(problem), exact_answer(subject, problem)
-    kept = digits(problem, outcome.answer, right) if outcome.answer else 0.0
-    possible = digits(problem, yardstick(subject, problem), right)
+def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
+    unstressed, idle = Comparison(subject), set[Warned]()
+    for control in axis.controls(subject):
+        idle.update(unstressed.fit(control).warnings)
+        if subject.careful:
+            idle.update(subject.ask(control.but(stressed=True)).warnings)
+    if unstressed.miss and unstressed.miss.error > _WRONG_UNSTRESSED:
+        found = of_comparison(unstressed, rng)
+        return replace(found, summary=f"before any stress, {found.summary}")
+
+    envelope, readings, fits = _explore(subject, axis, idle)
+    if not readings:
+        return not_covered(outside_domain=subject.conditions)
+    broken = next((each for each in readings if envelope.is_fragile(each.level)), None)
+    ever_right = any(level.right for level in envelope.levels)
+    return Finding(
+        verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
+        summary=_in_words(envelope, axis.suffix),
+        example=_smallest_case(subject, envelope, broken, idle) if broken else "",
+        envelope=envelope,
+        fits=fits,
+        fixed_inputs=True,
+    )
+
+
+def digits(error: float) -> float:
+    kept = -np.log10(max(error, 10**-MOST_DIGITS)) if error < 1 else 0.0
+    return float(np.floor(10 * kept) / 10)
+
+
+def _digits_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> float:
+    with np.errstate(all="ignore"):
+        return digits(subject.error_under_stress(problem, got, right)) if got else 0.0
+
+
+def _possible(subject: Kind, problem: Problem, right: Answer) -> float:
+    try:
+        with np.errstate(all="ignore"):
+            return _digits_of(subject, problem, subject.yardstick(problem), right)
+    except (ValueError, ArithmeticError):
+        return 0.0  # It refuses the problem.
+
+
+def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]) -> Reading:
+    """The digits that the subject and the yardstick keep on one problem.
+
+    An `idle` warning is one that an everyday fit draws too, so it says nothing about this one.
+    """
+    right = subject.exact(problem)
+    outcome, possible = subject.ask(problem), _possible(subject, problem, right)
+    level = Level(value, _digits_of(subject, problem, outcome.answer, right), possible)
     if outcome.trouble in ("raised", "died"):
-        level = Level(value, kept, possible, outcome.trouble)
-    else:
-        spoke = _speaks_up(subject, problem, outcome)
-        level = Level(value, kept, possible, "warned" if spoke else "")
+        level = replace(level, signal=outcome.trouble)
+    elif any(warning not in idle for warning in outcome.warnings):
+        level = replace(level, signal="warned")
     return Reading(problem, outcome, right, level)
 
 
-def _speaks_up(subject: Subject, problem: Problem, outcome: Outcome) -> bool:
-    """A warning that even an everyday fit of the same layout draws says nothing about this one."""
-    if not outcome.warnings:
-        return False
-    layout = "plain" if problem.layout in INTEGER_TYPES else problem.layout
-    weighted = problem.sample_weight is not None
-    make = Maker(subject, np.random.default_rng(0))
-    plain = make.problem(20, 3, layout=layout, weighted=weighted)
-    return bool(set(outcome.warnings) - set(subject.ask(plain).warnings))
-
-
-def explore(subject: Subject, axis: Axis) -> tuple[Envelope, list[Reading]]:
-    """The envelope, and the worst reading at each level, until the subject dies."""
-    envelope = Envelope(axis.knob, yardstick_name(subject), axis.needed, [])
+def _explore(
+    subject: Kind, axis: Axis, idle: Collection[Warned]
+) -> tuple[Envelope, list[Reading], int]:
+    """The envelope, the worst reading at each level until the subject dies, and the fits made."""
     readings: list[Reading] = []
-    holds = True
+    limit, holds, fits = None, True, 0
     for value in axis.levels:
-        problems = [axis.problem(subject, value, variant) for variant in range(VARIANTS)]
-        if readings and readings[-1].level.signal == "died":
-            possible = min(
-                digits(p, yardstick(subject, p), exact_answer(subject, p)) for p in problems
-            )
-        else:
-            readings.append(_worst([read(subject, each, value) for each in problems]))
-            envelope.levels.append(readings[-1].level)
-            possible = readings[-1].level.yardstick
-        if holds := holds and possible >= axis.needed:
-            envelope = replace(envelope, limit=value)
-    return envelope, readings
+        posed = (axis.problem(subject, value, variant) for variant in range(VARIANTS))
+        problems = [problem for problem in posed if subject.in_domain(problem)]
+        try:
+            if readings and readings[-1].level.signal == "died":
+                possible = [_possible(subject, each, subject.exact(each)) for each in problems]
+            elif tried := [read(subject, each, value, idle) for each in problems]:
+                readings.append(_worst(tried))
+                possible, fits = [readings[-1].level.yardstick], fits + len(tried)
+            else:
+                continue
+        except NoAnswer:
+            break  # The axis ends where the right answer does.
+        if holds := holds and min(possible, default=0) >= axis.needed:
+            limit = value
+    levels = [reading.level for reading in readings]
+    return Envelope(axis.knob, subject.yardstick_name, axis.needed, levels, limit), readings, fits
 
 
 def _worst(tried: list[Reading]) -> Reading:
@@ -82,35 +126,35 @@ def _worst(tried: list[Reading]) -> Reading:
     return replace(worst, level=replace(worst.level, yardstick=possible))
 
 
-def smallest_case(subject: Subject, envelope: Envelope, broken: Reading) -> str:
+def _smallest_case(
+    subject: Kind, envelope: Envelope, broken: Reading, idle: Collection[Warned]
+) -> str:
     """A smaller problem on which the subject is as fragile, and that still has one right answer."""
-    spare_rank = broken.problem.d - _rank(broken.problem)
+    first, smallest = broken.problem, broken
+    spare_rank = first.d - first.scale_free_rank
 
     def eligible(problem: Problem) -> bool:
-        rank = _rank(problem)
-        same = problem.layout == broken.problem.layout and rank >= max(problem.d - spare_rank, 1)
-        return same and (spare_rank > 0 or problem.n > problem.d + 1 + problem.intercept)
+        ranked = problem.scale_free_rank >= max(problem.d - spare_rank, 1)
+        tall = spare_rank > 0 or problem.rows > problem.d + 1 + problem.intercept
+        return problem.layout == first.layout and ranked and tall and subject.in_domain(problem)
 
     def still_fragile(problem: Problem) -> bool:
-        level = read(subject, problem, 0).level
-        return level.silently_wrong and envelope.is_fragile(level)
+        nonlocal smallest
+        try:
+            reading = read(subject, problem, 0, idle)
+        except ArithmeticError:
+            return False
+        if reading.level.silently_wrong and envelope.is_fragile(reading.level):
+            smallest = reading
+        return smallest is reading
 
     # Each try at a hang or a crash would cost a timeout or a restart.
-    if broken.problem.n <= _MOST_ROWS_TO_SHRINK and broken.level.signal != "died":
-        # Round numbers would give absolute deviations several minimisers.
-        rounding = not isinstance(subject, LAD)
-        smaller = shrink(broken.problem, eligible, still_fragile, rounding=rounding)
-        broken = read(subject, smaller, 0)
-    return as_code(subject, broken.problem, broken.outcome, broken.right)
+    if first.n <= _MOST_ROWS_TO_SHRINK and broken.level.signal != "died":
+        shrink(subject, first, eligible, still_fragile, rounding=not subject.ties)
+    return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
 
 
-def _rank(problem: Problem) -> int:
-    """The rank whatever the units of the columns."""
-    sizes = np.linalg.norm(problem.plain[0], axis=0)
-    return int(np.linalg.matrix_rank(problem.plain[0] / np.where(sizes, sizes, 1)))
-
-
-def in_words(envelope: Envelope, suffix: str) -> str:
+def _in_words(envelope: Envelope, suffix: str) -> str:
     def at(value: float) -> str:
         mantissa, power = f"{value:.0e}".split("e")
         return (f"{value:g}" if 0.01 <= value < 1e4 else f"{mantissa}e{int(power)}") + suffix

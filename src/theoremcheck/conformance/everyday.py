@@ -1,46 +1,55 @@
-"""Everyday inputs: well conditioned, and varied in everything else that a kind promises.
+"""Everyday inputs, for kinds to choose from: well conditioned, and varied in everything else.
 
-Each family gives its problems by scenario. A scenario that yields none does not apply.
+Each family gives its inputs by scenario. A scenario that yields none does not apply.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.subjects.problem import Layout, Problem
-from theoremcheck.subjects.regression import MinNorm, Ridge
-from theoremcheck.subjects.subject import Subject
+from theoremcheck.problems.problem import Layout, Problem
 
-from .inputs import Maker, Shape
+from .inputs import MIXED, Maker, Shape, layouts
+from .kind import Family, Kind
 
-Problems = Callable[[Maker], Iterator[Problem]]
-Family = dict[str, Problems]
+Build = Callable[[Maker, int, int], Problem]
 
-MIXED: list[Shape] = [(8, 2), (12, 3), (20, 5), (50, 10), (30, 1), (6, 6), (5, 9), (8, 14)]
 _BATCHES, _DRAWS_PER_BATCH = 10, 256
 
 
-def any_rank(subject: Subject) -> bool:
-    return isinstance(subject, MinNorm | Ridge)
+@dataclass(frozen=True)
+class Inputs:
+    """Up to `count` problems. A quick run tries the first `quick` of them."""
+
+    count: int
+    problems: Callable[[Maker], Iterable[Problem]]
+    quick: int = 2
 
 
-def layouts(subject: Subject) -> list[Layout]:
-    """The layouts that may take a code path of their own."""
-    promised: dict[Layout, bool] = {
-        "plain": True,
-        "sparse": subject.sparse,
-        "float32": subject.float32,
-    }
-    return [layout for layout, taken in promised.items() if taken]
+Scenarios = dict[str, Inputs]
 
 
-def _each(build: Callable[[Maker, int, int], Problem], shapes: list[Shape] = MIXED) -> Problems:
-    return lambda make: make.everyday(partial(build, make), shapes)
+def of_shapes(build: Build, shapes: list[Shape] = MIXED, quick: int = 2) -> Inputs:
+    return Inputs(len(shapes), lambda make: make.everyday(partial(build, make), shapes), quick)
 
 
-def shapes(subject: Subject) -> Family:
+def chained(parts: list[Inputs]) -> Inputs:
+    def problems(make: Maker) -> Iterator[Problem]:
+        for part in parts:
+            yield from part.problems(make)
+
+    return Inputs(sum(part.count for part in parts), problems)
+
+
+def of_strengths(strengths: Iterable[float]) -> Inputs:
+    builds = (partial(Maker.problem, strength=strength) for strength in strengths)
+    return chained([of_shapes(build, [(20, 5), (40, 3), (5, 9)]) for build in builds])
+
+
+def shapes(subject: Kind) -> Scenarios:
     """It is right at every shape that it promises.
 
     Faults often hide in a branch for one shape: a single column, a square matrix, or a size at
@@ -54,12 +63,13 @@ def shapes(subject: Subject) -> Family:
         "many rows": [(600, 4), (1024, 8), (2500, 3), (6000, 2)],
         "many columns": [(64, 32), (150, 60), (260, 110)],
     }
-    if not any_rank(subject):
+    if not subject.any_rank:
         del family["wide"]
-    return {name: _each(Maker.problem, sizes) for name, sizes in family.items()}
+    quick = {"many columns": 1, "wide": 5}
+    return {n: of_shapes(Maker.problem, sizes, quick.get(n, 3)) for n, sizes in family.items()}
 
 
-def rank(subject: Subject) -> Family:
+def rank(subject: Kind) -> Scenarios:
     """It is right when columns or rows are exactly dependent.
 
     Whether a zero singular value is seen as zero turns on rounding, so such faults come and go, and
@@ -69,30 +79,30 @@ def rank(subject: Subject) -> Family:
     def dummies(make: Maker, n: int, d: int) -> Problem:
         groups = make.rng.permutation(n) if make.rng.random() < 0.5 else np.arange(n)
         X = np.column_stack([np.ones(n), np.eye(d - 1)[groups % (d - 1)]])
-        return make.pose(X, make.labels(X, noise=1.5))
+        return make.pose(X, make.scores(X, noise=1.5))
 
-    def with_column(column: Callable[[Array], Array | float]) -> Problems:
+    def with_column(column: Callable[[Array], Array | float]) -> Inputs:
         def build(make: Maker, n: int, d: int) -> Problem:
             X = np.round(4 * make.design(n, d - 1)) / 4
             return make.pose(np.insert(X, make.rng.choice([0, d - 1]), column(X), axis=1))
 
-        return _each(build, [(n, d) for n in (6, 12, 30, 80) for d in (3, 5)])
+        return of_shapes(build, [(n, d) for n in (6, 12, 30, 80) for d in (3, 5)])
 
     def repeated_row(make: Maker, n: int, d: int) -> Problem:
         return make.pose(make.design(n - 1, d)[np.arange(n) % (n - 1)])
 
     sizes = [(n, d) for n in (12, 18, 24, 30, 45, 60, 90, 120, 200, 300) for d in (3, 4, 5, 7)]
     family = {
-        "ones and all dummies": _each(dummies, sizes),
+        "ones and all dummies": of_shapes(dummies, sizes),
         "a repeated column": with_column(lambda X: X[:, 0]),
         "a sum of columns": with_column(lambda X: X[:, 0] + X[:, 1]),
         "a zero column": with_column(lambda X: 0.0),
-        "a repeated row": _each(repeated_row, [(4, 12), (6, 14), (12, 12)]),
+        "a repeated row": of_shapes(repeated_row, [(4, 12), (6, 14), (12, 12)]),
     }
-    return family if any_rank(subject) else {}
+    return family if subject.any_rank else {}
 
 
-def columns(subject: Subject) -> Family:
+def columns(subject: Kind) -> Scenarios:
     """It is right on columns that are off centre, correlated or on different scales."""
 
     def off_centre(make: Maker, n: int, d: int) -> Problem:
@@ -111,35 +121,36 @@ def columns(subject: Subject) -> Family:
         return make.pose(make.design(n, d) * scales, strength=10 ** make.rng.uniform(-4, -1))
 
     family = {"off centre": off_centre, "correlated": correlated, "unequal scales": unequal}
-    if any_rank(subject) or not subject.intercept:
+    if subject.any_rank or not subject.intercept:
         family["a column of ones"] = with_ones
-    return {name: _each(build) for name, build in family.items()}
+    return {name: of_shapes(build, quick=3) for name, build in family.items()}
 
 
-def labels(subject: Subject) -> Family:
+def relabelled(scores: Callable[[Maker, Array], Array]) -> Inputs:
+    def build(make: Maker, n: int, d: int) -> Problem:
+        X = make.design(n, d)
+        return make.pose(X, scores(make, X))
+
+    return of_shapes(build)
+
+
+def labels(subject: Kind) -> Scenarios:
     """It is right on labels with outliers, with no noise, and with no signal."""
 
-    def relabelled(change: Callable[[Maker, Array], Array]) -> Problems:
-        def build(make: Maker, n: int, d: int) -> Problem:
-            X = make.design(n, d)
-            return make.pose(X, change(make, X))
-
-        return _each(build)
-
     def outlying(make: Maker, X: Array) -> Array:
-        y = make.labels(X)
+        y = make.scores(X)
         y[make.rng.integers(len(y), size=2)] += make.rng.uniform(30, 300, 2) * [1, -1]
         return y
 
     return {
         "outliers": relabelled(outlying),
-        "strong signal": relabelled(lambda make, X: 60 * make.labels(X, noise=0.02)),
-        "no noise": relabelled(lambda make, X: make.labels(X, noise=0.0)),
+        "strong signal": relabelled(lambda make, X: 60 * make.scores(X, noise=0.02)),
+        "no noise": relabelled(lambda make, X: make.scores(X, noise=0.0)),
         "all equal": relabelled(lambda make, X: np.full(len(X), float(make.rng.integers(1, 4)))),
     }
 
 
-def types(subject: Subject) -> Family:
+def types(subject: Kind) -> Scenarios:
     """It gives the same answer whatever the type and the memory layout of its input."""
 
     def build(layout: Layout, make: Maker, n: int, d: int) -> Problem:
@@ -148,45 +159,36 @@ def types(subject: Subject) -> Family:
             X *= make.rng.random((n, d)) < 0.7
         return make.pose(X, layout=layout)
 
-    chosen: list[Layout] = ["integer", "Fortran order", "strided", *layouts(subject)[1:]]
-    return {layout: _each(partial(build, layout), 2 * MIXED) for layout in chosen}
+    chosen = ["integer", "Fortran order", "strided", *layouts(subject)[1:]]
+    return {layout: of_shapes(partial(build, layout), 2 * MIXED) for layout in chosen}
 
 
-def penalties(subject: Subject) -> Family:
+def its_own(subject: Kind) -> Scenarios:
+    """The arguments that an instance was set up with, if it is one."""
+
+    def build(make: Maker, n: int, d: int) -> Problem:
+        return subject.called_with(make.problem(n, d), subject.own_arguments)
+
+    return {"its own": of_shapes(build)} if subject.own_arguments else {}
+
+
+def penalties(subject: Kind) -> Scenarios:
     """It is right for penalties over many decades."""
-
-    def over(decades: range) -> Problems:
-        def problems(make: Maker) -> Iterator[Problem]:
-            for decade in decades:
-                build = partial(make.problem, strength=3 * 10.0**decade)
-                yield from make.everyday(build, [(20, 5), (40, 3), (5, 9)])
-
-        return problems
-
-    def its_own(make: Maker, n: int, d: int) -> Problem:
-        problem = make.problem(n, d)
-        unit = subject.arguments(problem.but(penalty=1.0))[0]
-        return problem.but(penalty=subject.own_penalty / unit)
-
-    family = {"small": over(range(-6, 0)), "large": over(range(6))}
-    if subject.own_penalty:
-        family["its own"] = _each(its_own)
-    return family if isinstance(subject, Ridge) else {}
+    return {
+        "small": of_strengths(3 * 10.0**decade for decade in range(-6, 0)),
+        "large": of_strengths(3 * 10.0**decade for decade in range(6)),
+        **its_own(subject),
+    }
 
 
-def weights(subject: Subject) -> Family:
+def weights(subject: Kind) -> Scenarios:
     """It is right with weights on the rows, zeros included, in every layout that it takes."""
 
-    def drawn(draw: Callable[[Maker, int], Array]) -> Problems:
-        def problems(make: Maker) -> Iterator[Problem]:
-            for layout in layouts(subject):
+    def drawn(draw: Callable[[Maker, int], Array]) -> Inputs:
+        def build(layout: Layout, make: Maker, n: int, d: int) -> Problem:
+            return make.pose(make.design(n, d), weights=draw(make, n), layout=layout)
 
-                def build(n: int, d: int, layout: Layout = layout) -> Problem:
-                    return make.pose(make.design(n, d), weights=draw(make, n), layout=layout)
-
-                yield from make.everyday(build, MIXED)
-
-        return problems
+        return chained([of_shapes(partial(build, layout)) for layout in layouts(subject)])
 
     family = {
         "whole numbers": drawn(lambda make, n: make.rng.integers(1, 5, n).astype(float)),
@@ -196,18 +198,7 @@ def weights(subject: Subject) -> Family:
     return family if subject.weights else {}
 
 
-def responses(subject: Subject) -> Family:
-    """It is right on many responses at once, even as many as there are rows or columns."""
-
-    def problems(make: Maker) -> Iterator[Problem]:
-        for problem in make.everyday(make.problem, MIXED):
-            for count in sorted({2, 7, problem.n, problem.d} - {1}):
-                yield problem.but(y=np.array([make.labels(problem.X) for _ in range(count)]))
-
-    return {"many at once": problems} if subject.many_responses else {}
-
-
-def draws(subject: Subject) -> Family:
+def draws(subject: Kind) -> Scenarios:
     """It is right draw by draw, over thousands of fits of random shape.
 
     N fits that all agree bound the share of wrong fits by 6.9/N, with confidence 99.9%.
@@ -216,14 +207,27 @@ def draws(subject: Subject) -> Family:
     def problems(make: Maker) -> Iterator[Problem]:
         def shape() -> Shape:
             d = int(make.rng.integers(1, 13))
-            return int(make.rng.integers(2 if any_rank(subject) else d + 2, 61)), d
+            return int(make.rng.integers(2 if subject.any_rank else d + 2, 61)), d
 
         def build(n: int, d: int) -> Problem:
             return make.problem(n, d, weighted=subject.weights and make.rng.random() < 0.25)
 
         return make.everyday(build, [shape() for _ in range(_DRAWS_PER_BATCH)])
 
-    return {f"batch {number:02}": problems for number in range(1, _BATCHES + 1)}
+    batch = Inputs(_DRAWS_PER_BATCH, problems, quick=0)
+    return {f"batch {number:02}": batch for number in range(1, _BATCHES + 1)}
 
 
-FAMILIES = (shapes, rank, columns, labels, types, penalties, weights, draws, responses)
+def responses(subject: Kind) -> Scenarios:
+    """It is right on many responses at once, even as many as there are rows or columns."""
+
+    def problems(make: Maker) -> Iterator[Problem]:
+        for problem in make.everyday(make.problem, MIXED):
+            for count in sorted({2, 7, problem.n, problem.d} - {1}):
+                scores = (make.scores(problem.X) for _ in range(count))
+                yield problem.but(y=np.array([subject.labels(each, make.rng) for each in scores]))
+
+    return {"many at once": Inputs(4 * len(MIXED), problems)} if subject.many_responses else {}
+
+
+USUAL: Sequence[Family] = (shapes, rank, columns, labels, types, weights, draws, responses)

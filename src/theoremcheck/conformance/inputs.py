@@ -6,29 +6,46 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, Rng
-from theoremcheck.subjects.problem import Layout, Problem
-from theoremcheck.subjects.regression import Ridge
-from theoremcheck.subjects.subject import Subject
+from theoremcheck.problems.problem import Layout, Problem
+
+from .kind import Kind
 
 Shape = tuple[int, int]
 
+MIXED: list[Shape] = [(8, 2), (12, 3), (20, 5), (50, 10), (30, 1), (6, 6), (5, 9), (8, 14)]
 _ATTEMPTS = 8
 
 
+def layouts(subject: Kind) -> list[Layout]:
+    """The layouts that may take a code path of their own."""
+    promised = {"plain": True, "sparse": subject.sparse, "float32": subject.float32}
+    return [layout for layout, taken in promised.items() if taken]
+
+
+def in_single_precision(values: Array) -> Array:
+    return values.astype(np.float32).astype(float)
+
+
 class Maker:
-    def __init__(self, subject: Subject, rng: Rng) -> None:
+    """`outside` counts the problems that it left out for lying outside the declared domain."""
+
+    def __init__(self, subject: Kind, rng: Rng) -> None:
         self.subject, self.rng = subject, rng
         self.intercept = bool(subject.intercept)
+        self.outside = 0
 
     def design(self, n: int, d: int) -> Array:
         """Entries near one and κ(X) ≤ 4, off centre if the subject has an intercept to cope."""
         raw = self.rng.standard_normal((n, d))
-        U, _, Vt = np.linalg.svd(raw - self.intercept * raw.mean(axis=0), full_matrices=False)
+        if self.intercept:
+            raw -= raw.sum(axis=0) / n
+        U, _, Vt = np.linalg.svd(raw, full_matrices=False)
         rank = min(n - self.intercept, d)
         sigma = 2 ** self.rng.uniform(-1, 1, rank) * max(n, d) ** 0.5
         return U[:, :rank] * sigma @ Vt[:rank] + self.intercept * self.rng.normal(0, 0.7, d)
 
-    def labels(self, X: Array, noise: float = 0.5) -> Array:
+    def scores(self, X: Array, noise: float = 0.5) -> Array:
+        """A linear signal with noise, from which the kind makes its labels."""
         n, d = X.shape
         signal = X @ self.rng.normal(size=d) / d**0.5
         return signal + noise * self.rng.normal(size=n) + self.intercept * self.rng.normal(2)
@@ -39,25 +56,28 @@ class Maker:
     def pose(
         self,
         X: Array,
-        y: Array | None = None,
+        scores: Array | None = None,
         *,
         layout: Layout = "plain",
         weights: Array | None = None,
         strength: float | None = None,
     ) -> Problem:
-        """`strength` is the penalty over the mean squared column norm."""
-        y = self.labels(X) if y is None else y
+        """The problem on this design, with labels and arguments of the subject's kind."""
+        scores = self.scores(X) if scores is None else scores
         if layout == "integer":
-            X, y = np.round(2 * X), np.round(4 * y)
-        elif layout == "float32":
-            X, y = (values.astype(np.float32).astype(float) for values in (X, y))
+            X, scores = np.round(2 * X), np.round(4 * scores)
+        X, y = self._in_layout(X, layout), self._labels(scores, layout)
         problem = Problem(X, y, sample_weight=weights, intercept=self.intercept, layout=layout)
-        if not isinstance(self.subject, Ridge):
-            return self.subject.completed(problem, self.rng)
-        strength = strength or 10 ** self.rng.uniform(-1.5, 0.5)
-        return problem.but(
-            penalty=float(f"{strength * np.sum(problem.plain[0] ** 2) / problem.d:.2g}")
-        )
+        return problem.given(**self.subject.choose(problem, self.rng, strength))
+
+    def _labels(self, scores: Array, layout: Layout) -> Array:
+        return self._in_layout(self.subject.labels(scores, self.rng), layout)
+
+    @staticmethod
+    def _in_layout(values: Array, layout: Layout) -> Array:
+        if layout == "float32":
+            return in_single_precision(values)
+        return np.ceil(values) if layout == "integer" else values
 
     def problem(self, n: int, d: int, *, weighted: bool = False, **options: Any) -> Problem:
         weights = self.weights(n) if weighted else None
@@ -67,23 +87,36 @@ class Maker:
         self, build: Callable[[int, int], Problem], shapes: Iterable[Shape]
     ) -> Iterator[Problem]:
         """One problem of each shape, if the subject promises to solve problems of that shape."""
+        subject = self.subject
         for n, d in shapes:
-            for _ in range(_ATTEMPTS if n > self.intercept else 0):
+            for _ in range(_ATTEMPTS if self.intercept < n <= subject.most_rows else 0):
                 problem = build(n, d)
-                if self.subject.is_everyday(problem):
+                if subject.is_everyday(problem):
                     yield problem
                     break
-                if n <= d + 1 and not self.subject.covers(problem):
+                if not subject.in_domain(problem):
+                    self.outside += 1
                     break
+                if n <= d + 1 and not subject.covers(problem):
+                    break
+
+    def plainest(self, layout: Layout = "plain", weighted: bool = False) -> list[Problem]:
+        """One everyday problem, unless the subject's domain has none of these shapes."""
+
+        def build(n: int, d: int) -> Problem:
+            return self.problem(n, d, layout=layout, weighted=weighted)
+
+        found = next(self.everyday(build, [(20, 3), *MIXED]), None)
+        return [found] if found else []
 
     def like(self, problem: Problem) -> Problem:
         """Fresh numbers, with the same shape, rank, kind of weights and size of penalty."""
-        order = self.rng.permutation(problem.n)
-        X = problem.X[order] * self.rng.choice([-2, -1, 1, 2], problem.d)
-        weights = None if problem.sample_weight is None else problem.sample_weight[order]
-        y = problem.y[order] + self.labels(X) * (np.std(problem.y) or 1) / (np.abs(X).max() or 1)
-        y = {"integer": np.round(y), "float32": y.astype(np.float32).astype(float)}.get(
-            problem.layout, y
+        fresh = self.subject.part_of(problem, self.rng.permutation(problem.n), np.arange(problem.d))
+        X = fresh.X * self.rng.choice([-2, -1, 1, 2], problem.d)
+        scores = fresh.y + self.scores(X) * (np.std(problem.y) or 1) / (np.abs(X).max() or 1)
+        y = self._labels(
+            np.round(scores) if problem.layout == "integer" else scores, problem.layout
         )
-        penalty = problem.penalty * (1 if problem.extra else self.rng.uniform(0.5, 2))
-        return problem.but(X=X, y=y, sample_weight=weights, penalty=penalty)
+        factor = self.rng.uniform(0.5, 2)
+        penalties = {name: factor * problem[name] for name in self.subject.penalties}
+        return fresh.but(X=X, y=y).given(**penalties)

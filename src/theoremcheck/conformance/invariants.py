@@ -1,118 +1,116 @@
-"""Properties that hold without knowing the answer.
+"""Properties that hold without knowing the answer, for kinds to choose from.
 
-Each yields, trial by trial, the problems that it posed and the relative size of the violation.
+Each scenario yields, trial by trial, the problems that it posed and the size of the violation.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import Array
-from theoremcheck.subjects.inference import Inference
-from theoremcheck.subjects.problem import Answer, Problem
-from theoremcheck.subjects.regression import LAD, weight_error
-from theoremcheck.subjects.subject import Subject
+from theoremcheck.problems.problem import Answer, Problem
 
-from .everyday import MIXED, any_rank, layouts, rank
-from .inputs import Maker
+from .everyday import rank
+from .inputs import MIXED, Maker, layouts
+from .kind import Family, Kind
 
 Ask = Callable[[Problem], Answer]
 Trials = Iterator[tuple[list[Problem], float]]
-Invariant = dict[str, Callable[[Maker, Ask], Trials]]
-Transform = Callable[[Maker, Problem], tuple[Problem, Callable[[Answer], Answer]]]
+# A second problem, and what the answer to the first implies for it.
+Transformed = tuple[Problem, Callable[[Answer], Answer]]
 
 
-def _equivariance(
-    transform: Transform, *, weighted: bool = False
-) -> Callable[[Maker, Ask], Trials]:
-    """`transform` gives a second problem, and what the answer to the first implies for it."""
+@dataclass(frozen=True)
+class Invariant:
+    """It makes up to `fits` fits, and a quick run the first `quick` of them."""
 
+    trials: Callable[[Maker, Ask], Trials]
+    fits: int = 2 * len(MIXED)
+    quick: int = 2
+
+
+@dataclass(frozen=True)
+class Untouched:
+    """Problems after each of which the subject's inputs must be as they were."""
+
+    problems: Callable[[Maker], Iterator[Problem]]
+    fits: int
+
+
+Scenarios = dict[str, Invariant]
+
+
+def equivariance(transform: Callable[[Maker, Problem], Transformed]) -> Invariant:
     def trials(make: Maker, ask: Ask) -> Trials:
-        for first in make.everyday(partial(make.problem, weighted=weighted), MIXED):
+        for first in make.everyday(make.problem, MIXED):
             second, carry = transform(make, first)
             if make.subject.is_everyday(second):
-                yield (
-                    [first, second],
-                    _distance(make.subject, second, carry(ask(first)), ask(second)),
-                )
+                yield [first, second], apart(make.subject, second, carry(ask(first)), ask(second))
 
-    return trials
+    return Invariant(trials)
 
 
-def _distance(subject: Subject, problem: Problem, one: Answer, other: Answer) -> float:
+def apart(subject: Kind, problem: Problem, one: Answer, other: Answer) -> float:
     return float(max(subject.error(problem, one, other), subject.error(problem, other, one)))
 
 
-def _rescaled(answer: Answer, w: Array | float, b: float) -> Answer:
-    factors = {"w": w, "b": b, "cov": np.multiply.outer(w, w)}
-    return {name: value * factors[name] for name, value in answer.items()}
-
-
-def optimality(subject: Subject) -> Invariant:
-    """The gradient of its objective is zero at its answer."""
-
-    def trials(make: Maker, ask: Ask) -> Trials:
-        for problem in make.everyday(make.problem, MIXED):
-            (X, y), w = problem.plain, ask(problem)["w"]
-            gradient = X.T @ (X @ w - y) + problem.penalty * w
-            yield (
-                [problem],
-                float(np.linalg.norm(gradient) / (problem.sigma[0] * np.linalg.norm(y))),
-            )
-
-    # For absolute deviations, every comparison with an exact answer is one of objectives.
-    return {} if isinstance(subject, LAD) else {"zero gradient": trials}
-
-
-def minimum_norm(subject: Subject) -> Invariant:
-    """Its answer has no part in the null space, where the data say nothing."""
-
-    def trials(make: Maker, ask: Ask) -> Trials:
-        wide = make.everyday(make.problem, [(3, 5), (5, 9), (8, 14), (12, 13)])
-        for problem in [*wide, *rank(subject)["a repeated column"](make)]:
-            got = ask(problem)
-            rows = np.linalg.svd(problem.plain[0], full_matrices=False)[2][: problem.rank]
-            yield [problem], float(weight_error(problem, got, got | {"w": rows @ got["w"] @ rows}))
-
-    return {"no null part": trials} if any_rank(subject) else {}
-
-
-def scale(subject: Subject) -> Invariant:
+def scale(subject: Kind) -> Scenarios:
     """A change of units changes its answer by the same factor."""
 
-    def of_y(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
-        c = float(make.rng.choice([-30, 0.03, 30]))
-        return problem.but(y=c * problem.y), lambda answer: _rescaled(answer, c, c)
+    def in_units(problem: Problem, of_x: float, of_y: float) -> Transformed:
+        def converted(values: Any) -> dict[str, Any]:
+            powers = {name: subject.dimensions.get(name, (0, 0)) for name in values}
+            factors = {name: of_x**x * of_y**y for name, (x, y) in powers.items() if x or y}
+            return {**values, **{name: values[name] * factors[name] for name in factors}}
 
-    def of_x(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
-        c = make.rng.choice([0.03, 30])
-        second = problem.but(X=c * problem.X, penalty=c**2 * problem.penalty)
-        return second, lambda answer: _rescaled(answer, 1 / c, 1)
+        data = {"X": of_x * problem.X, "y": of_y * problem.y}
+        return problem.but(**data, arguments=converted(problem.arguments)), converted
 
-    return {"of y": _equivariance(of_y), "of X": _equivariance(of_x)}
+    def unit(make: Maker) -> float:
+        return float(make.rng.choice([0.03, 30]))
+
+    def of_y(make: Maker, problem: Problem) -> Transformed:
+        flips = subject.symmetric and make.rng.random() < 1 / 3
+        second, carry = in_units(problem, 1, unit(make))
+        if not flips:
+            return second, carry
+        return second.but(y=-second.y), lambda answer: _negated(subject, carry(answer))
+
+    return {
+        "of y": equivariance(of_y),
+        "of X": equivariance(lambda make, problem: in_units(problem, unit(make), 1)),
+    }
 
 
-def shift(subject: Subject) -> Invariant:
+def _negated(subject: Kind, answer: Answer) -> Answer:
+    return {name: value * (-1) ** subject.dimensions[name][1] for name, value in answer.items()}
+
+
+def shift(subject: Kind) -> Scenarios:
     """Shifting X and y moves the intercept alone, and the order of the rows moves nothing."""
 
-    def shifted(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
+    def shifted(make: Maker, problem: Problem) -> Transformed:
         dx, dy = make.rng.normal(0, 2, problem.d), make.rng.normal(0, 5)
+        # Only labels that share the intercept's units can be shifted.
+        dy *= subject.dimensions["b"][1]
         second = problem.but(X=problem.X + dx, y=problem.y + dy)
         return second, lambda answer: answer | {"b": answer["b"] + dy - dx @ answer["w"]}
 
-    def shuffled(make: Maker, problem: Problem) -> tuple[Problem, Callable[[Answer], Answer]]:
+    def shuffled(make: Maker, problem: Problem) -> Transformed:
         order = make.rng.permutation(problem.n)
-        return problem.but(X=problem.X[order], y=problem.y[order]), lambda answer: answer
+        second = subject.part_of(problem, order, np.arange(problem.d))
+        return second, lambda answer: subject.reordered(answer, order)
 
-    invariant = {"of the rows' order": _equivariance(shuffled)}
-    return invariant | ({"of X and y": _equivariance(shifted)} if subject.intercept else {})
+    invariant = {"of the rows' order": equivariance(shuffled)}
+    return invariant | ({"of X and y": equivariance(shifted)} if subject.intercept else {})
 
 
-def repeated_rows(subject: Subject) -> Invariant:
+def repeated_rows(subject: Kind) -> Scenarios:
     """A whole weight acts as repeated rows, and a weight of zero as no row.
 
-    For a covariance, weights are inverse variances, so only the second part applies.
+    Where weights are inverse variances, only the second part applies.
     """
 
     def trials(most: int, make: Maker, ask: Ask) -> Trials:
@@ -122,41 +120,48 @@ def repeated_rows(subject: Subject) -> Invariant:
 
         for first in make.everyday(build, MIXED):
             rows = np.repeat(np.arange(first.n), first.row_weights.astype(int))
-            second = first.but(X=first.X[rows], y=first.y[rows], sample_weight=None)
+            second = subject.part_of(first, rows, np.arange(first.d)).but(sample_weight=None)
             if subject.is_everyday(second):
-                yield [first, second], _distance(subject, second, ask(first), ask(second))
+                yield [first, second], apart(subject, second, ask(first), ask(second))
 
-    invariant: Invariant = {"zero weights": partial(trials, 1)}
-    if not isinstance(subject, Inference):
-        invariant["whole weights"] = partial(trials, 3)
+    invariant = {"zero weights": Invariant(partial(trials, 1))}
+    if subject.weights_count_rows:
+        invariant["whole weights"] = Invariant(partial(trials, 3))
     return invariant if subject.weights else {}
 
 
-def repeatable(subject: Subject) -> Invariant:
+def repeatable(subject: Kind) -> Scenarios:
     """The same call gives the same answer, whatever calls came between."""
 
     def trials(make: Maker, ask: Ask) -> Trials:
         problems = list(make.everyday(make.problem, [(12, 3), (12, 3), (20, 5), (5, 9)]))
-        if any_rank(subject):
-            problems += list(rank(subject)["a zero column"](make))[:4]
+        if subject.any_rank:
+            problems += list(rank(subject)["a zero column"].problems(make))[:4]
         first = [ask(problem) for problem in problems]
-        for index in make.rng.integers(len(problems), size=32):
+        for index in make.rng.integers(len(problems), size=32) if problems else ():
             problem = problems[index]
-            yield [problem], _distance(subject, problem, first[index], ask(problem))
+            yield [problem], apart(subject, problem, first[index], ask(problem))
 
-    return {"calls in any order": trials}
+    return {"calls in any order": Invariant(trials, fits=40, quick=12)}
 
 
-def inputs_to_watch(make: Maker) -> Iterator[Problem]:
+def inputs(subject: Kind) -> dict[str, Untouched]:
     """It leaves its inputs as they were.
 
     Solvers tend to work in place on just the layout that suits them, so each is tried.
     """
-    for layout in [*layouts(make.subject), "Fortran order"]:
-        for weighted in {False, make.subject.weights}:
-            yield from make.everyday(
-                partial(make.problem, layout=layout, weighted=weighted), MIXED[1::2]
-            )
+    ways: list[dict[str, Any]] = [
+        {"layout": layout, "weighted": weighted}
+        for layout in [*layouts(subject), "Fortran order"]
+        for weighted in sorted({False, subject.weights})
+    ]
+
+    def problems(make: Maker) -> Iterator[Problem]:
+        for shape in MIXED[1::2]:
+            for way in ways:
+                yield from make.everyday(partial(make.problem, **way), [shape])
+
+    return {"left alone": Untouched(problems, 4 * len(ways))}
 
 
-INVARIANTS = (optimality, minimum_norm, scale, shift, repeated_rows, repeatable)
+USUAL: Sequence[Family] = (scale, shift, repeated_rows, repeatable, inputs)

@@ -72,7 +72,8 @@ class Evidence:
 
     `points` holds every entry of a random array claim, at positions named by `along`, or at
     `categories` if those are not numbers. `parts` counts the random comparisons that could have
-    raised a false alarm, and `entries` the numbers that an exact claim compared.
+    raised a false alarm, and `entries` the numbers that an exact claim compared. Evidence
+    `of_reference` comes from the built-in estimator, and not from the subject of its check.
     """
 
     kind: str
@@ -89,11 +90,12 @@ class Evidence:
     points: list[Point] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     little_headroom: bool = False
+    of_reference: bool = False
 
     @property
     def put_off(self) -> bool:
         """A random claim that a search left to other scenarios."""
-        return self.verdict == Verdict.SKIP and self.kind != "exact"
+        return self.verdict == Verdict.SKIP and self.kind != "exact" and not self.point
 
     @property
     def margin_text(self) -> str:
@@ -115,6 +117,7 @@ class Evidence:
                 text += f", interval [{low}, {high}] from {self.draws:,} draws"
             if self.note:
                 text += f" ({self.note})"
+        text += ", for the built-in estimator" * self.of_reference
         return f"{self.label}: {text}" if self.label else text
 
     def __repr__(self) -> str:

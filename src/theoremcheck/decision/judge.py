@@ -63,6 +63,11 @@ def judge(
     return evidence
 
 
+def fewest_draws(claim: Claim) -> int:
+    """No verdict on such a claim can come sooner."""
+    return _RULES[type(claim)].first_look  # type: ignore[attr-defined]
+
+
 def _placed(evidence: Evidence, name: str, positions: list[Any]) -> Evidence:
     if len(positions) != evidence.parts:
         raise DeclarationError(

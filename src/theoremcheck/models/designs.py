@@ -1,5 +1,7 @@
 """Design matrices: built from a chosen spectrum, or taken from real data."""
 
+from importlib.metadata import distribution
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -30,15 +32,17 @@ def standardised(columns: ArrayLike) -> Array:
     return np.insert((X - X.mean(axis=0)) / X.std(axis=0), 0, 1.0, axis=1)
 
 
+def _dataset(name: str) -> Array:
+    """One that ships with statsmodels, read without the second that importing it would take."""
+    file = distribution("statsmodels").locate_file(f"statsmodels/datasets/{name}/{name}.csv")
+    return np.loadtxt(str(file), delimiter=",", skiprows=1, quotechar='"')
+
+
 def longley() -> Array:
     """Longley's (1967) six collinear economic series, standardised, after ones: 16 × 7."""
-    from statsmodels.datasets import longley as dataset
-
-    return standardised(dataset.load_pandas().exog)
+    return standardised(_dataset("longley")[:, -6:])
 
 
 def stack_loss() -> Array:
     """Brownlee's (1965) three plant measurements, standardised, after ones: 21 × 4."""
-    from statsmodels.datasets import stackloss as dataset
-
-    return standardised(dataset.load_pandas().exog)
+    return standardised(_dataset("stackloss")[:, -3:])

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theoremcheck._base import EPSILON, Array
+from theoremcheck._base import EPSILON, Array, NotLinear
 
 _NUMBERS_PER_BLOCK = 2**22
-
-
-class NotLinear(Exception):
-    """An estimator that should be linear in y is not."""
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,12 @@ _ERROR_GROWTH_ACROSS_SEEDS = 30
 
 @dataclass(frozen=True)
 class Change:
+    """Changes of one `sort` are told together."""
+
     result: Result
     text: str
     regression: bool = True
+    sort: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,11 @@ class _Baseline:
     vouches: bool
 
     def shows_fault_of(self, new: Result) -> bool:
-        same = (old.cause == new.cause for old in self.results if old.subject == new.subject)
-        return new.diagnosed and any(same)
+        red = [old for old in self.results if old.subject == new.subject and old.verdict.red]
+        if new.diagnosed or new.symptom:
+            return any((old.cause, old.symptom) == (new.cause, new.symptom) for old in red)
+        # Between editions the inputs differ, and a fault with no name shows in other checks.
+        return new.verdict.red and any(not o.diagnosed and o.edition != new.edition for o in red)
 
     def largest_error(self, subject: str) -> float:
         return max(_error(old) for old in self.results if old.subject == subject)
@@ -120,7 +126,10 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         assert new
         excused = baseline.vouches or baseline.shows_fault_of(new)
         return Change(
-            new, f"new check, {new.verdict}: {new.summary}", new.verdict.red and not excused
+            new,
+            f"new check, {new.verdict}: {new.summary}",
+            new.verdict.red and not excused,
+            f"new {new.verdict}",
         )
     if old.verdict == Verdict.SKIP:
         if new is None or new.verdict == Verdict.SKIP:
@@ -128,19 +137,21 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         return Change(new, f"skip → {new.verdict}: {new.summary}", new.verdict != Verdict.PASS)
     if new is None or new.verdict == Verdict.SKIP:
         now = f"skipped ({new.summary})" if new else "missing"
-        return Change(replace(old, cause=""), f"vanished: was {old.verdict}, now {now}")
+        return Change(
+            replace(old, cause=""), f"vanished: was {old.verdict}, now {now}", sort="vanished"
+        )
 
     shift = f"{old.verdict} → {new.verdict}: {new.summary}"
     if new.verdict.severity > old.verdict.severity:
         # A fault that comes and goes shows in different checks on different seeds.
-        if old.seed != new.seed and baseline.shows_fault_of(new):
+        if not new.saw_inputs_of(old) and baseline.shows_fault_of(new):
             return Change(new, f"{shift} (the old run shows the same fault elsewhere)", False)
         return Change(new, shift)
     if _envelope_shrank(old, new):
         return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
     if new.verdict != old.verdict:
         return Change(new, shift, False)
-    if old.seed != new.seed and not baseline.shows_fault_of(new):
+    if not new.saw_inputs_of(old) and not baseline.shows_fault_of(new):
         was = baseline.largest_error(new.subject)
         if _error(new) > _ERROR_GROWTH_ACROSS_SEEDS * was > 0:
             return Change(new, f"the error grew from at most {percent(was)}: {new.summary}")
@@ -162,11 +173,13 @@ def _envelope_shrank(old: Result, new: Result) -> bool:
 
 
 def _moved_statistics(old: Result, new: Result) -> Iterator[str]:
-    if old.seed != new.seed and not (old.fixed_inputs and new.fixed_inputs):
-        return
-    earlier = {(claim.label, claim.kind): claim for claim in old.claims}
+    earlier = {(claim.label, claim.kind, claim.of_reference): claim for claim in old.claims}
     for claim in new.claims:
-        before = earlier.get((claim.label, claim.kind))
+        # Whatever the scenario, the fit that happens to fail first depends on the draws.
+        fixed = old.fixed_inputs and new.fixed_inputs and claim.kind != "agreement"
+        if not (fixed or new.saw_inputs_of(old)):
+            continue
+        before = earlier.get((claim.label, claim.kind, claim.of_reference))
         if before and before.point and claim.point and len(before.points) == len(claim.points):
             pairs = zip(before.points or [before.point], claim.points or [claim.point], strict=True)
             for was, now in pairs:

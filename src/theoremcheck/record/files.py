@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from .destination import RecordError
+from .migration import brought_up_to_date
 from .schema import FORMAT, Record, Result
 
 
@@ -26,7 +27,7 @@ def decode(data: bytes | str, name: str = "The record") -> Record:
             )
         if version < 1:
             raise msgspec.ValidationError(f"there is no format {version}")
-        return msgspec.json.decode(data, type=Record)
+        return brought_up_to_date(msgspec.json.decode(data, type=Record))
     except msgspec.ValidationError as error:
         raise RecordError(
             f"{name} is not a theoremcheck record ({error}). Pass the .json file that a run writes."

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from theoremcheck.claims.caveat import Caveat
 from theoremcheck.claims.plots import Plot
-from theoremcheck.claims.theorem import Caveat
 from theoremcheck.decision.evidence import Evidence, Verdict
 from theoremcheck.decision.wording import counted
 
 FORMAT = 1
 BUILT_IN = "built-in"
-CAUSE_UNKNOWN = "Cause unknown."
+# It goes up when one seed no longer gives a subject the same inputs.
+EDITION = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,40 +69,49 @@ class Envelope:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
-    """The verdict on one theorem, in one scenario, for one subject.
+class Finding:
+    """What one check found.
 
     `fits` counts the subject's single fits that were compared with a right answer, and
     `batched_fits` the responses that it fitted many at a time. `fixed_inputs` says that the claims
-    are about the same quantities under any seed.
+    are about the same quantities under any seed. The `cause` is `diagnosed` if it names a fault,
+    and a `symptom` is what a subject did in place of answering.
     """
 
-    theorem: str
-    scenario: str
-    subject: str
     verdict: Verdict
     counterexample: bool = False
     summary: str = ""
     cause: str = ""
+    diagnosed: bool = False
+    symptom: str = ""
     example: str = ""
-    known: str = ""
-    replay: str = ""
-    seed: int = 0
     fits: int = 0
     batched_fits: int = 0
     fixed_inputs: bool = False
     claims: list[Evidence] = field(default_factory=list)
     envelope: Envelope | None = None
     plots: list[Plot] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Finding):
+    """The finding on one theorem, in one scenario, for one subject."""
+
+    theorem: str
+    scenario: str
+    subject: str
+    known: str = ""
+    replay: str = ""
+    seed: int = 0
+    edition: int = 1
     seconds: float = 0.0
 
     @property
     def key(self) -> tuple[str, str, str]:
         return self.theorem, self.scenario, self.subject
 
-    @property
-    def diagnosed(self) -> bool:
-        return bool(self.cause) and not self.cause.startswith(CAUSE_UNKNOWN)
+    def saw_inputs_of(self, other: "Result") -> bool:
+        return (self.seed, self.edition) == (other.seed, other.edition)
 
     @property
     def name(self) -> str:

@@ -74,10 +74,15 @@ def counts(record: Record) -> dict[Verdict, int]:
 
 
 def leading_claim(result: Result) -> Evidence | None:
-    """The claim that stands for a result: the worst, and a simulated one if there is a choice."""
+    """The claim that stands for a result: the worst, the subject's own, and a simulated one."""
 
-    def rank(claim: Evidence) -> tuple[int, bool]:
-        return claim.verdict.severity, bool(claim.parts)
+    def rank(claim: Evidence) -> tuple[int, bool, bool, bool]:
+        return (
+            claim.verdict.severity,
+            not claim.of_reference,
+            bool(claim.parts),
+            claim.kind == "agreement",
+        )
 
     return max(result.claims, key=rank, default=None)
 
@@ -87,8 +92,7 @@ def troubles(record: Record) -> list[list[Result]]:
     groups: dict[tuple[object, ...], list[Result]] = {}
     for result in record.results:
         if result.verdict.severity > Verdict.PASS.severity:
-            symptom = result.summary.split(" (n=")[0] if result.verdict == Verdict.ERROR else None
-            reason = result.cause or symptom or result.theorem
+            reason = result.cause or result.symptom or result.theorem
             if result.verdict == Verdict.FRAGILE:
                 reason = result.name
             groups.setdefault((result.subject, result.verdict, reason, result.known), []).append(

@@ -57,7 +57,7 @@ def report_page(record: Record) -> str:
         counts=outline.counts(record),
         troubles=outline.troubles(record),
         verdict=worst(result.verdict for result in record.results),
-        draws=sum(claim.draws for claim in claims if claim.parts),
+        draws=sum(claim.draws for claim in claims if claim.parts and not claim.of_reference),
         fits=sum(result.fits for result in record.results),
         counterexamples=sum(r.counterexample and not r.verdict.red for r in record.results),
         false_alarm=sum(claim.parts for claim in claims) * FALSE_FAIL_RATE,

@@ -39,7 +39,8 @@ def spans_decades(values: Sequence[float]) -> bool:
 
 
 def _against_theory(results: Sequence[Result]) -> list[Plot]:
-    """The theorem's first simulated claim, in each scenario. All subjects share the same draws."""
+    """The theorem's first simulated claim, in each scenario, and for each subject's own fits."""
+    several = len({result.subject for result in results}) > 1
     simulated: dict[str, dict[str, Evidence]] = {}
     for result in results:
         for claim in result.claims:
@@ -47,9 +48,10 @@ def _against_theory(results: Sequence[Result]) -> list[Plot]:
             if (
                 claim.kind in _QUANTITIES
                 and claim.point
-                and not (result.counterexample or sign_test)
+                and not (result.counterexample or sign_test or claim.of_reference)
             ):
-                simulated.setdefault(claim.label, {}).setdefault(result.scenario, claim)
+                name = result.scenario + f", {result.subject}" * several
+                simulated.setdefault(claim.label, {}).setdefault(name, claim)
     if not simulated:
         return []
     label, claims = min(simulated.items(), key=lambda item: _first(item[1]).relation != "=")

@@ -55,7 +55,10 @@ def _finding(group: list[Result]) -> Iterator[str]:
 
 def show_verification(record: Record) -> None:
     """Each fault once, then a line of totals."""
-    groups = outline.troubles(record)
+    groups = [group for group in outline.troubles(record) if not group[0].known]
+    for group in outline.troubles(record):
+        if why := group[0].known:
+            _show("KNOWN", [f"{next(_finding(group))} ({why})", _alike(group[1:])])
     for group in groups[:_MOST_FINDINGS]:
         _show(group[0].verdict.upper(), list(_finding(group)))
     for group in groups[_MOST_FINDINGS:]:
@@ -86,6 +89,10 @@ def _notes(record: Record) -> Iterator[str]:
         for reason in dict.fromkeys(result.summary for result in record.results):
             yield f"Nothing was checked: {reason}."
     yield from record.notes
+    stale = {(r.subject, r.known) for r in record.results if r.known}
+    stale -= {(r.subject, r.known) for r in record.results if r.verdict not in ("pass", "skip")}
+    for subject, why in sorted(stale):
+        yield f"{subject}: the known failure “{why}” did not occur"
     claims = [(result, claim) for result in record.results for claim in result.claims]
     if left := [r.name for r, claim in claims if claim.put_off]:
         names = _some(left)
@@ -94,33 +101,39 @@ def _notes(record: Record) -> Iterator[str]:
         yield f"{count} claims passed with little headroom: another seed may need more draws."
 
 
-def show_comparison(comparison: Comparison) -> None:
+def _changes(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
     for tag, changes in {"REGRESSION": comparison.regressions, "CHANGE": comparison.others}.items():
         groups: dict[tuple[str, str], list[Change]] = {}
         for change in changes:
-            kind = change.text.split(":")[0]
-            alike = change.result.cause or (kind if kind.startswith(("new", "vanished")) else "")
-            groups.setdefault((change.result.subject, alike or change.result.name), []).append(
-                change
-            )
+            result = change.result
+            groups.setdefault(
+                (result.subject, result.cause or change.sort or result.name), []
+            ).append(change)
         for first, *rest in groups.values():
             result, details = first.result, []
             if first.regression:
                 details = [result.cause, result.replay and f"Replay: {result.replay}"]
             headline = f"{result.subject}, {result.name}: {first.text}"
-            _show(tag, [headline, _alike([change.result for change in rest]), *details])
-    _show("", [*comparison.context, f"{comparison.headline}."])
+            yield tag, [headline, _alike([change.result for change in rest]), *details]
+    yield "", [*comparison.context, f"{comparison.headline}."]
+
+
+def show_comparison(comparison: Comparison) -> None:
+    for tag, lines in _changes(comparison):
+        _show(tag, lines)
+
+
+def comparison_lines(comparison: Comparison) -> list[str]:
+    return [
+        _printable(f"{tag} {' '.join(filter(None, lines))}".strip())
+        for tag, lines in _changes(comparison)
+    ]
 
 
 def session_notes(record: Record) -> list[str]:
     """What a green pytest run should still mention."""
     fragile = [result for result in record.results if result.verdict == Verdict.FRAGILE]
     notes = [f"FRAGILE {each.subject}, {each.scenario}: {each.summary}" for each in fragile]
-    stale = {(r.subject, r.known) for r in record.results if r.known}
-    stale -= {(r.subject, r.known) for r in record.results if r.verdict not in ("pass", "skip")}
-    notes += [
-        f"{subject}: the known failure “{why}” did not occur" for subject, why in sorted(stale)
-    ]
     # Subjects share their draws, so a comparison counts once however many of them it serves.
     parts = {(r.name, c.label): c.parts for r in record.results for c in r.claims}
     if (total := sum(parts.values())) > CAPACITY:

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 
 from _theoremcheck_running import running
 from theoremcheck._base import DeclarationError
-from theoremcheck.checks.check import Check, Findings, Settings
-from theoremcheck.checks.scenarios import conclude
+from theoremcheck.checks.check import Check, Settings
+from theoremcheck.checks.scenarios import concluded
 from theoremcheck.checks.theorems import OWN_CHAPTER
 from theoremcheck.claims.kinds import (
     Claim,
@@ -29,7 +29,7 @@ from theoremcheck.claims.kinds import (
 )
 from theoremcheck.decision.evidence import Evidence
 from theoremcheck.decision.judge import judge
-from theoremcheck.record.schema import Description
+from theoremcheck.record.schema import Description, Finding
 
 from .as_test import key_of, run_as_test, title_of
 
@@ -106,11 +106,11 @@ def _assert(claim: Claim, max_draws: int | None, seed: int | None) -> Evidence:
     test.assertions += 1
     name, scenario = key_of(test), f"assertion {test.assertions}"
 
-    def examine(settings: Settings) -> Findings:
+    def examine(settings: Settings) -> Finding:
         key = f"{name}/{scenario}"
         evidence = judge(claim, seed=settings.seed, key=key, max_draws=settings.max_draws)
         evidence = replace(evidence, label=evidence.kind)
-        return {"claims": [evidence], "fixed_inputs": True, **conclude([evidence])}
+        return replace(concluded([evidence]), fixed_inputs=True)
 
     def describe() -> Description:
         return Description(title=title_of(test), chapter="Your theorems", order=(OWN_CHAPTER, 0))

@@ -12,8 +12,8 @@ import pytest
 
 from _theoremcheck_running import CheckCall, running
 from theoremcheck.checks.check import Check
-from theoremcheck.checks.theorems import CATALOGUE, checks_of, theorems_of
-from theoremcheck.claims.theorem import DECLARED, Theorem
+from theoremcheck.checks.theorems import checks_of, theorems_of
+from theoremcheck.claims.theorem import CATALOGUE, DECLARED, Theorem
 
 from .as_test import CheckFailed, run_as_test
 
@@ -28,6 +28,9 @@ class Collected:
     checks: set[str] = field(default_factory=set)
     # By the id of its checks, each `@verify` that no test has taken yet, and where it stands.
     unused: dict[int, tuple[Path, int, object]] = field(default_factory=dict)
+    # What `@verify` itself left out, and why.
+    left_out: dict[str, int] = field(default_factory=dict)
+    narrowed: set[str] = field(default_factory=set)
 
 
 _COLLECTED = pytest.StashKey[Collected]()
@@ -70,8 +73,13 @@ class Chapter(pytest.File):
 def check_of(node: object) -> Check | None:
     if isinstance(node, TheoremItem):
         return node.check
+    call = _call_of(node)
+    return call.args[0] if call else None
+
+
+def _call_of(node: object) -> CheckCall | None:
     handed = getattr(getattr(node, "callspec", None), "params", {}).get("check")
-    return handed.args[0] if isinstance(handed, CheckCall) else None
+    return handed if isinstance(handed, CheckCall) else None
 
 
 def with_theorems(collector: pytest.Collector, report: Any) -> Any:
@@ -84,7 +92,12 @@ def with_theorems(collector: pytest.Collector, report: Any) -> Any:
         report.result[:0] = items_of(collector, _theorems_in(collector, report.result))
     except collector.CollectError as error:
         return pytest.CollectReport(report.nodeid, "failed", str(error), [])
-    collected(collector.config).checks.update(n.nodeid for n in report.result if check_of(n))
+    met = collected(collector.config)
+    for node in filter(check_of, report.result):
+        met.checks.add(node.nodeid)
+        if (call := _call_of(node)) and call.narrowed:
+            met.left_out[node.nodeid] = call.left_out
+            met.narrowed.add(call.narrowed)
     return report
 
 
@@ -110,7 +123,7 @@ def is_a_librarys(theorem: Theorem) -> bool:
     source = Path(getattr(inspect.getmodule(theorem.function), "__file__", None) or "")
     home = Path(theorem.home.get("__file__") or "")
     installed = all({"site-packages", "dist-packages"} & set(p.parts) for p in (source, home))
-    return installed or theorem.function.__module__.startswith(f"{CATALOGUE}.")
+    return installed or theorem.in_catalogue
 
 
 def items_of(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[pytest.Item]:

@@ -23,6 +23,14 @@ Done = TypeVar("Done")
 _CONNECT_SECONDS = 10
 
 
+def cores(jobs: int) -> int:
+    if jobs != -1:
+        return jobs
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
 def spread(
     work: Callable[[Task], Done],
     tasks: Sequence[Task],

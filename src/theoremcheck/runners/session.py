@@ -16,11 +16,12 @@ from theoremcheck.decision.wording import counted
 from theoremcheck.record.assemble import merge, versions
 from theoremcheck.record.destination import RecordError, old_report_notice
 from theoremcheck.record.files import decode
-from theoremcheck.record.schema import Coverage, Record
+from theoremcheck.record.schema import Coverage, Finding, Record
 from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import session_notes
 
 from .as_test import entry, key_of, replay_of, settings_of
+from .baseline import against_baseline
 from .collection import check_of, collected
 from .signals import undisturbed
 
@@ -38,6 +39,7 @@ class _Parcel:
     entries: list[str]
     declared: int
     selected: int
+    narrowed: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,16 @@ def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
     check = check_of(item)
     if check and report.skipped and not (entries or _REPORTED in item.stash):
         reason = getattr(report, "wasxfail", None) or str(report.longrepr[-1])
-        skipped = {"verdict": Verdict.SKIP, "summary": f"pytest did not run it ({reason})"}
-        result = check.result(settings_of(item), replay=replay_of(item), **skipped)
+        skipped = Finding(verdict=Verdict.SKIP, summary=f"pytest did not run it ({reason})")
+        result = replace(check.result(settings_of(item), skipped), replay=replay_of(item))
         entries.append(entry(check, result))
     if not entries:
         return
     stash = item.session.stash
     if _SELECTED not in stash:
         stash[_SELECTED] = len({each.nodeid for each in item.session.items if check_of(each)})
-    counts = len(collected(item.config).checks), stash[_SELECTED]
+    met = collected(item.config)
+    counts = len(met.checks) + sum(met.left_out.values()), stash[_SELECTED], sorted(met.narrowed)
     test = key_of(Running(item)).split("[")[0]
     parcel = _Parcel(str(item.path), test, item.nodeid if check else "", entries, *counts)
     report.theoremcheck = msgspec.json.encode(parcel).decode()
@@ -71,17 +74,24 @@ def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
     entries.clear()
 
 
-def finish(session: pytest.Session, heard: Heard) -> list[str]:
+def finish(session: pytest.Session, heard: Heard, baseline: Record | None) -> list[str]:
     """Write the report, if one was asked for, and return the lines of the summary."""
     name = session.config.option.theorem_report
     path = session.config.invocation_params.dir / (name or "")
     if not heard.parcels:
-        return [f"No check ran. {old_report_notice(path, name)}"]
+        if baseline and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        return [f"No check ran. {old_report_notice(path, name) if name else ''}"]
     with undisturbed():
         record = _record(session, heard)
         lines = session_notes(record)
         if not (session.exitstatus or heard.passed or record.judged):
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        if baseline:
+            changes, as_good = against_baseline(baseline, record)
+            lines += changes
+            if not (as_good or session.exitstatus):
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
         try:
             if name:
                 publish(record, path)
@@ -112,7 +122,8 @@ def _record(session: pytest.Session, heard: Heard) -> Record:
         declared=max(last.declared, last.selected) + len(assertions),
         selected=last.selected + len(assertions),
         ran=ran + len(assertions),
-        narrowed=_narrowed_by(session.config) or "pytest" * (last.selected < last.declared),
+        narrowed=" and ".join([*_narrowed_by(session.config), *last.narrowed])
+        or "pytest" * (last.selected < last.declared),
         stopped=next(_reasons_to_be_partial(session, heard, last.selected - ran), ""),
     )
     remarks = {
@@ -145,7 +156,7 @@ def _origins(parcels: list[_Parcel]) -> dict[tuple[str, str], str]:
     }
 
 
-def _narrowed_by(config: pytest.Config) -> str:
+def _narrowed_by(config: pytest.Config) -> list[str]:
     option = config.option
     ways = {
         f"-k {option.keyword}": option.keyword,
@@ -156,7 +167,7 @@ def _narrowed_by(config: pytest.Config) -> str:
         "the tests named": any("::" in argument for argument in config.args),
         "the files named": any(argument.endswith(".py") for argument in config.args),
     }
-    return " and ".join(way for way, used in ways.items() if used)
+    return [way for way, used in ways.items() if used]
 
 
 def _reasons_to_be_partial(session: pytest.Session, heard: Heard, missing: int) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any
 
 import pytest
 
+from _theoremcheck_running import running
 from theoremcheck.claims.kinds import Claim
 from theoremcheck.claims.theorem import DECLARED, Theorem
 
@@ -39,9 +40,9 @@ def stray_items(session: pytest.Session) -> Iterator[pytest.Item]:
     if named and all(named):
         return
     theorems, lines = defaultdict(list), defaultdict(list)
-    for theorem in in_reach(session):
+    for theorem in _in_reach(session):
         if met.theorems.get(theorem.id) is not theorem and not is_a_librarys(theorem):
-            theorems[path_of(theorem)].append(theorem)
+            theorems[_path_of(theorem)].append(theorem)
     if not (any(named) or getattr(config.option, "lf", False)):
         for path, line, _ in met.unused.values():
             lines[path].append(line)
@@ -51,15 +52,15 @@ def stray_items(session: pytest.Session) -> Iterator[pytest.Item]:
         yield from session.genitems(strays)
 
 
-def path_of(theorem: Theorem) -> Path:
+def _path_of(theorem: Theorem) -> Path:
     return Path(theorem.home.get("__file__") or "")
 
 
-def is_a_test_file(path: Path, config: pytest.Config) -> bool:
+def _is_a_test_file(path: Path, config: pytest.Config) -> bool:
     return any(path.match(pattern) for pattern in config.getini("python_files"))
 
 
-def in_reach(session: pytest.Session) -> list[Theorem]:
+def _in_reach(session: pytest.Session) -> list[Theorem]:
     """The theorems of the modules that are loaded, but for the tests of an enclosing session."""
     config = session.config
     loaded = [*list(sys.modules.values()), *config.pluginmanager.get_plugins()]
@@ -69,10 +70,19 @@ def in_reach(session: pytest.Session) -> list[Theorem]:
         for each in DECLARED
         if id(each.home) in alive
         and (
-            path_of(each).is_relative_to(config.rootpath)
-            or not is_a_test_file(path_of(each), config)
+            _path_of(each).is_relative_to(config.rootpath)
+            or not _is_a_test_file(_path_of(each), config)
         )
     ]
+
+
+def theorems_in_reach_of(home: dict[str, Any]) -> list[Theorem]:
+    """The user's theorems that apply to a file's subjects: all but those of other test files."""
+    node, held = running().node, {id(value) for value in home.values()}
+    own = [each for each in DECLARED if not each.in_catalogue]
+    loaded = _in_reach(node.session) if node and own else []
+    shared = [each for each in loaded if not _is_a_test_file(_path_of(each), node.config)]
+    return [each for each in own if each.home is home or id(each) in held or each in shared]
 
 
 @contextmanager

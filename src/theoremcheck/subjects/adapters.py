@@ -8,10 +8,7 @@ import numpy as np
 
 from theoremcheck._base import DeclarationError
 
-from .inference import Inference
-from .objects import parameters_of
-from .regression import LAD, MinNorm, Ridge
-from .subject import Subject
+from .estimator_classes import parameters_of
 
 _SKLEARN = {"weights": True, "sparse": True, "float32": True}
 _DIRECT_SOLVERS = ("auto", "cholesky", "svd")
@@ -23,9 +20,9 @@ _LARGEST_CUTOFF = 1e-3
 
 @dataclass(frozen=True)
 class Adapter:
-    """A routine as a subject: its kind, what to call, and the options that describe it."""
+    """A routine as a subject: its kind's name, what to call, and the options that describe it."""
 
-    kind: type[Subject]
+    kind: str
     target: Any
     options: dict[str, Any] = field(default_factory=dict)
 
@@ -90,7 +87,7 @@ def _sklearn_ridge(target: Any, given: Parameters) -> Adapter:
     accuracy = {"sparse_rtol": rtol * sparse} if direct else {"rtol": rtol}
     options = {"loss": "sum", "sparse": sparse, "many_responses": direct, **accuracy}
     return Adapter(
-        Ridge, target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
+        "ridge", target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
     )
 
 
@@ -100,7 +97,7 @@ def _sklearn_linear_regression(target: Any, given: Parameters) -> Adapter:
     given.cutoff("tol")
     options = {"sparse_rtol": given.accuracy("tol", 1e-6, 1e-3), "many_responses": True}
     return Adapter(
-        MinNorm, target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
+        "min-norm", target, _SKLEARN | options | {"overwrites": not given.get("copy_X", True)}
     )
 
 
@@ -109,7 +106,7 @@ def _sklearn_quantile_regressor(target: Any, given: Parameters) -> Adapter:
     given.require("alpha", 0, "adds a lasso penalty")
     given.harmless("fit_intercept", "solver", "solver_options")
     sparse = str(given.get("solver", "highs")).startswith("highs")
-    return Adapter(LAD, target, {"weights": True, "sparse": sparse, "parameters": {"alpha": 0}})
+    return Adapter("lad", target, {"weights": True, "sparse": sparse, "parameters": {"alpha": 0}})
 
 
 def _statsmodels_least_squares(model: Any, given: Parameters) -> Adapter:
@@ -121,7 +118,7 @@ def _statsmodels_least_squares(model: Any, given: Parameters) -> Adapter:
         fitted = model(y, X, **weights).fit(**options)
         return fitted.params, fitted.cov_params()
 
-    return Adapter(Inference, fit, {"weights": model.__name__ == "WLS"})
+    return Adapter("inference", fit, {"weights": model.__name__ == "WLS"})
 
 
 def _statsmodels_regularized(method: Any, given: Parameters) -> Adapter:
@@ -135,7 +132,7 @@ def _statsmodels_regularized(method: Any, given: Parameters) -> Adapter:
     def fit(X: Any, y: Any, penalty: float, **options: Any) -> Any:
         return method(OLS(y, X), **{"alpha": penalty, "L1_wt": 0, **options}).params
 
-    return Adapter(Ridge, fit, {"loss": "mean"})
+    return Adapter("ridge", fit, {"loss": "mean"})
 
 
 def _statsmodels_quantreg(model: Any, given: Parameters) -> Adapter:
@@ -145,7 +142,7 @@ def _statsmodels_quantreg(model: Any, given: Parameters) -> Adapter:
     def fit(X: Any, y: Any, **options: Any) -> Any:
         return model(y, X).fit(**{"q": 0.5, **options}).params
 
-    return Adapter(LAD, fit, {"rtol": given.accuracy("p_tol", 1e-6, 1e-2)})
+    return Adapter("lad", fit, {"rtol": given.accuracy("p_tol", 1e-6, 1e-2)})
 
 
 def _lstsq(lstsq: Any, given: Parameters) -> Adapter:
@@ -158,7 +155,7 @@ def _lstsq(lstsq: Any, given: Parameters) -> Adapter:
         return lstsq(X, y, **options)[0].T
 
     return Adapter(
-        MinNorm, fit, {"float32": True, "many_responses": True, "overwrites": overwrites}
+        "min-norm", fit, {"float32": True, "many_responses": True, "overwrites": overwrites}
     )
 
 
@@ -175,7 +172,7 @@ def _lsqr(lsqr: Any, given: Parameters) -> Adapter:
     def fit(X: Any, y: Any, penalty: float, **options: Any) -> Any:
         return lsqr(X, y, damp=np.sqrt(penalty), **options)[0]
 
-    return Adapter(Ridge, fit, {"loss": "sum", "sparse": True, "rtol": rtol})
+    return Adapter("ridge", fit, {"loss": "sum", "sparse": True, "rtol": rtol})
 
 
 # By top-level package and qualified name, so that any route to the routine finds it.

@@ -12,8 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from theoremcheck._base import Array, Fit
-
-from .problem import INTEGER_TYPES, Answer, Layout, Problem
+from theoremcheck.problems.problem import INTEGER_TYPES, Answer, Layout, Problem
 
 Shapes = dict[str, tuple[int, ...]]
 

@@ -1,6 +1,7 @@
 """The process in which an isolated subject runs. It imports nothing heavy until it is set up."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -40,7 +41,11 @@ def serve(lifeline: int) -> None:
             # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
             faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
             if subject is None:
-                subject, reply = request.try_to_build()
+                # Importing a large library spends a tenth of its time collecting no garbage.
+                gc.disable()
+                subject, reply = request.try_to_load()
+                gc.freeze()
+                gc.enable()
             else:
                 reply = subject.ask(request)
             faulthandler.cancel_dump_traceback_later()

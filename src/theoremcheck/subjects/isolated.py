@@ -14,13 +14,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from theoremcheck._base import ONE_THREAD, DeclarationError, WorkerLost
+from theoremcheck._base import DeclarationError, WorkerLost
+from theoremcheck._threads import ONE_THREAD
+from theoremcheck.problems.problem import Problem
 
 from . import child
 from .calling import Outcome
-from .problem import Problem
-from .subject import Elsewhere, Subject
-from .targets import Recipe
+from .subject import Elsewhere
 
 _IMPORT_SECONDS = 120.0
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
@@ -31,33 +31,33 @@ class _Killed(WorkerLost):
 
 
 class Isolated(Elsewhere):
-    """Starts the process when it is first needed, and again after it dies."""
+    """Starts the process when it is first needed, and again after it dies.
 
-    def __init__(self, recipe: Recipe, timeout: float) -> None:
-        self._recipe, self._timeout = recipe, timeout
+    There, `address.try_to_load()` gives the subject, and a reply, which is text on an error.
+    """
+
+    def __init__(self, address: Any, timeout: float) -> None:
+        self._address, self._timeout = address, timeout
         self._process: Any = None
         self._resources = contextlib.ExitStack()
         self._expected: deque[Problem] = deque()
-        self.distributions: list[str] = []
 
-    def subject(self, meanwhile: Callable[[], object] = object) -> Subject:
-        """A subject with the real one's kind and options, whose fits are made by the process."""
+    def start(self, meanwhile: Callable[[], object] = object) -> Any:
         try:
-            self._start()
-            self._send([self._recipe], max(self._timeout, _IMPORT_SECONDS))
+            self._spawn()
+            self._send([self._address], max(self._timeout, _IMPORT_SECONDS))
             meanwhile()
             reply = self._receive()
             if isinstance(reply, Outcome):
-                reply = f"Importing {self._recipe.place} {reply.message}. Check that it imports."
+                reply = f"Importing {self._address.place} {reply.message}. Check that it imports."
             if isinstance(reply, str):
                 raise DeclarationError(reply)
         except BaseException:
             self.close()
             raise
-        declared, self.distributions = reply
-        return declared.fitted_by(self)
+        return reply
 
-    def _start(self) -> None:
+    def _spawn(self) -> None:
         # Unlike a pipe, a file takes any amount without a reader.
         self._alarm = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         lifeline, ours = os.pipe()
@@ -81,10 +81,9 @@ class Isolated(Elsewhere):
         while self._expected:
             self.ask(self._expected[0])
         if self._process is None:
-            self.subject()
+            self.start()
         self._expected.extend(problems)
-        # A copy leaves behind all that the problem has cached.
-        self._send([problem.but() for problem in problems], self._timeout)
+        self._send(problems, self._timeout)
 
     def ask(self, problem: Problem) -> Outcome:
         try:

@@ -1,4 +1,4 @@
-"""What every kind of subject shares: its options, how it is called, and how close it must come."""
+"""Somebody's estimator, what its author promises of it, and how it is called."""
 
 import copy
 import functools
@@ -8,20 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
-from theoremcheck._base import EPSILON, Array, DeclarationError, Fit, Rng
+from theoremcheck._base import DeclarationError, Fit
+from theoremcheck.problems.domain import Condition, conditions
+from theoremcheck.problems.problem import Problem
 
 from .calling import Outcome, Shapes, call
-from .objects import fresh_fit, is_estimator
-from .problem import Answer, Problem
+from .estimator_classes import fresh_fit, is_estimator
 
-# The c of c·ε·κ: wide enough for every textbook method, and far too narrow for a wrong formula.
-_DOUBLE_ROUNDING = 2**14 * EPSILON
-_SINGLE_ROUNDING = 2**6 * float(np.finfo(np.float32).eps)
-# An everyday problem is well conditioned, more so for an iterative solver, and in moderate units.
-_WORST_CONDITION, _WORST_ITERATIVE_CONDITION, _LOOSEST = 1e5, 1e2, 1e-3
-_LARGEST_UNIT = 1e3
+# A kind says which of these it understands, and the others are refused.
+SWITCHES = ("intercept", "weights", "sparse", "float32", "many_responses")
 
 
 class Elsewhere(ABC):
@@ -36,7 +31,7 @@ class Elsewhere(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class Subject(ABC):
+class Subject:
     """A function, or a scikit-learn-style class or instance, and what it promises.
 
     `intercept`: it fits one, outside any penalty or norm, and a function returns (w, b).
@@ -44,7 +39,9 @@ class Subject(ABC):
     `rtol`, `sparse_rtol`: the relative error of an iterative solver, on all or on sparse input.
     `many_responses`: given y as (n, k), it returns w as (k, d).
     `overwrites`: it may work in place on its inputs.
+    `domain`: the only inputs that it is meant for, such as "n > d" or "dense only".
     `parameters`: keyword arguments for the function or the class.
+    `careful`: more of them, such as a tight tolerance, for all but the stress axes.
     `remarks`: sentences to print with its verdict.
     """
 
@@ -59,16 +56,23 @@ class Subject(ABC):
     sparse_rtol: float = 0.0
     many_responses: bool = False
     overwrites: bool = False
+    domain: Any = ()
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    careful: Mapping[str, Any] = field(default_factory=dict)
     remarks: tuple[str, ...] = ()
     function: Fit = field(init=False, repr=False)
-    # What an instance was set up with. The checks vary the penalty, and try this one too.
-    own_penalty: float | None = field(default=None, init=False, repr=False)
+    as_shipped: Fit = field(init=False, repr=False)
+    conditions: tuple[Condition, ...] = field(init=False, repr=False)
+    # What an instance was set up with. The checks vary its arguments, and try these too.
+    own_arguments: Mapping[str, float] = field(default_factory=dict, init=False, repr=False)
 
     title: ClassVar[str]
-    signature: ClassVar[tuple[str, ...]] = ("X", "y")
+    # The names of the arguments that follow X and y in a call.
+    takes: ClassVar[tuple[str, ...]] = ()
+    understands: ClassVar[tuple[str, ...]] = ("sparse", "float32")
+    # For a kind that a class with `coef_` can be: the parameter that holds each argument.
+    class_parameters: ClassVar[Mapping[str, str] | None] = None
     builtin: ClassVar[Fit]
-    unsupported: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         for rtol in (self.rtol, self.sparse_rtol):
@@ -76,28 +80,33 @@ class Subject(ABC):
                 raise DeclarationError(f"rtol is {rtol!r}. Pass a fraction, such as 1e-6.")
         if self.sparse_rtol and not self.sparse:
             raise DeclarationError("sparse_rtol applies to sparse input. Pass sparse=True as well.")
-        object.__setattr__(self, "function", self._as_function())
-        object.__setattr__(self, "name", self.name or name_of(self.target, self.parameters))
-        if given := [option for option in self.unsupported if getattr(self, option)]:
-            remedy = (
-                "Give X a column of ones instead" if given[0] == "intercept" else "Leave it out"
-            )
-            raise DeclarationError(f"{given[0]} does not apply to {self.title}. {remedy}.")
+        self._set(conditions=conditions(self.domain, self.takes))
+        self._set(as_shipped=self._as_function(self.parameters))
+        self._set(function=self._as_function({**self.parameters, **self.careful}))
+        self._set(name=self.name or name_of(self.target, self.parameters))
+        for option in SWITCHES:
+            if getattr(self, option) and option not in self.understands:
+                remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"
+                raise DeclarationError(f"{option} does not apply to {self.title}. {remedy}.")
 
-    def _as_function(self) -> Fit:
-        form = f"f({', '.join(self.signature)}{', sample_weight=...' * self.weights})"
-        if is_estimator(self.target) and self.takes_estimators:
-            penalised = "penalty" in self.signature
-            fit = fresh_fit(self.target, self.parameters, self.intercept, penalised)
-            object.__setattr__(self, "intercept", fit.intercept)
-            object.__setattr__(self, "own_penalty", fit.own_penalty)
+    def _set(self, **values: Any) -> None:
+        vars(self).update(values)
+
+    def _as_function(self, parameters: Mapping[str, Any]) -> Fit:
+        signature = ("X", "y", *self.takes)
+        form = f"f({', '.join(signature)}{', sample_weight=...' * self.weights})"
+        keywords = {"sample_weight": None} if self.weights else {}
+        if is_estimator(self.target) and self.class_parameters is not None:
+            fit = fresh_fit(
+                self.target, parameters, self.intercept, self.class_parameters, keywords
+            )
+            self._set(intercept=fit.intercept, own_arguments=fit.own_arguments)
             return fit
         if not callable(self.target) or is_estimator(self.target):
             raise DeclarationError(f"The subject is {self.target!r}. Pass a function {form}.")
-        object.__setattr__(self, "intercept", bool(self.intercept))
-        keywords = {**self.parameters, **({"sample_weight": None} if self.weights else {})}
+        self._set(intercept=bool(self.intercept))
         try:
-            inspect.signature(self.target).bind(*self.signature, **keywords)
+            inspect.signature(self.target).bind(*signature, **{**parameters, **keywords})
         except TypeError as error:
             raise DeclarationError(
                 f"{name_of(self.target, {})} cannot be called as {form}: {error}. "
@@ -105,50 +114,47 @@ class Subject(ABC):
             ) from None
         except ValueError:
             pass  # Compiled functions may have no signature to check.
-        return functools.partial(self.target, **self.parameters)
+        return functools.partial(self.target, **parameters)
 
     def fitted_by(self, elsewhere: Elsewhere | None) -> Self:
         """The same declaration without the user's code, which stays in its own process."""
         declared = copy.copy(self)
-        vars(declared).update(target=elsewhere, function=None, parameters={})
+        declared._set(target=elsewhere, function=None, as_shipped=None, parameters={}, domain=())
         return declared
+
+    def within(self, domain: Any) -> Self:
+        """The same subject, with these conditions added to its domain."""
+        narrower = copy.copy(self)
+        narrower._set(conditions=self.conditions + conditions(domain, self.takes))
+        return narrower
 
     @property
     def notes(self) -> list[str]:
         """What a reader of its verdict must know."""
         allowances = {"": self.rtol, " on sparse input": self.sparse_rtol}
         allowed = " and ".join(f"{rtol:g}{where}" for where, rtol in allowances.items() if rtol)
+        domain = "; ".join(condition.text for condition in self.conditions)
+        own = " and ".join(self.own_arguments)
+        careful = ", ".join(f"{name}={value!r}" for name, value in self.careful.items())
         notes = {
+            f"{self.name} is run with {careful}, but under stress with its defaults.": careful,
             f"{self.name} is allowed a relative error of {allowed}.": allowed,
             f"{self.name} is allowed to overwrite its inputs.": self.overwrites,
-            f"{self.name} is tried at many values of alpha, its own among them.": self.own_penalty,
+            f"{self.name} is checked only within its declared domain: {domain}.": domain,
+            f"{self.name} is tried at many values of {own}, its own among them.": own,
         }
         return [*(note for note, applies in notes.items() if applies), *self.remarks]
 
-    @property
-    def takes_estimators(self) -> bool:
-        """Whether `coef_` and `intercept_` are all that this kind returns."""
-        return False
+    def in_domain(self, problem: Problem) -> bool:
+        return all(each.holds(problem, self.arguments(problem)) for each in self.conditions)
 
-    def serves(self, kind: type["Subject"]) -> bool:
-        """Whether the theorems about `kind` apply to this subject."""
-        return isinstance(self, kind)
-
-    def pose(self, X: Array, y: Array, extra: tuple[Any, ...], weights: Array | None) -> Problem:
-        """The subject's version of a call to the built-in estimator."""
-        return Problem(X, y, sample_weight=weights, extra=extra)
-
-    def completed(self, problem: Problem, rng: Rng) -> Problem:
-        """The problem, with everyday values for the arguments that follow X and y."""
-        return problem
-
-    def arguments(self, problem: Problem) -> tuple[Any, ...]:
+    def arguments(self, problem: Problem) -> dict[str, Any]:
         """What follows X and y in a call, in the subject's own convention."""
-        return problem.extra
+        return {name: problem[name] for name in self.takes}
 
-    @abstractmethod
     def shapes(self, problem: Problem) -> Shapes:
         """The name and shape of each thing that one fit returns."""
+        return {"w": (problem.d,), "b": ()} if problem.intercept else {"w": (problem.d,)}
 
     def expect(self, problems: Sequence[Problem]) -> None:
         if isinstance(self.target, Elsewhere):
@@ -159,50 +165,8 @@ class Subject(ABC):
             return self.target.ask(problem)
         batch = problem.y.shape[:-1]
         shapes = {name: batch + shape for name, shape in self.shapes(problem).items()}
-        return call(self.function, problem, self.arguments(problem), shapes)
-
-    def reference(self, problem: Problem) -> Answer:
-        """The built-in estimator's answer."""
-        weights = {} if problem.sample_weight is None else {"sample_weight": problem.sample_weight}
-        returned = type(self).builtin(problem.X, problem.y, *problem.extra, **weights)
-        names = list(self.shapes(problem))
-        return dict(zip(names, returned if len(names) > 1 else [returned], strict=True))
-
-    @abstractmethod
-    def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
-        """The relative error of each fit."""
-
-    def covers(self, problem: Problem) -> bool:
-        """Whether the problem is one that the subject promises to solve."""
-        rows = np.count_nonzero(problem.row_weights)
-        return problem.rank == problem.d and int(rows) > problem.d
-
-    def promised_rtol(self, problem: Problem) -> float:
-        return max(self.rtol, self.sparse_rtol if problem.layout == "sparse" else 0.0)
-
-    def rounding(self, problem: Problem) -> float:
-        """The relative error that rounding explains."""
-        unit = _SINGLE_ROUNDING if problem.layout == "float32" else _DOUBLE_ROUNDING
-        return unit * max(problem.amplification, 1.0)
-
-    def tolerance(self, problem: Problem) -> float:
-        return max(self.promised_rtol(problem), self.rounding(problem))
-
-    def is_everyday(self, problem: Problem) -> bool:
-        """Whether a miss here would be the subject's fault, and not the problem's."""
-        units = np.abs(problem.X).max(), np.abs(problem.y).max() or 1.0
-        moderate = all(1 / _LARGEST_UNIT <= unit <= _LARGEST_UNIT for unit in units)
-        return moderate and self.is_well_conditioned(problem)
-
-    def is_well_conditioned(self, problem: Problem) -> bool:
-        if not (problem.rank and self.covers(problem)):
-            return False
-        worst = _WORST_ITERATIVE_CONDITION if self.promised_rtol(problem) else _WORST_CONDITION
-        return (
-            problem.condition <= worst
-            and self.rounding(problem) <= _LOOSEST
-            and (problem.penalty > 0 or problem.rank_is_clear)
-        )
+        function = self.as_shipped if problem.stressed else self.function
+        return call(function, problem, tuple(self.arguments(problem).values()), shapes)
 
 
 def name_of(target: Any, parameters: Mapping[str, Any]) -> str:
@@ -223,8 +187,3 @@ def name_of(target: Any, parameters: Mapping[str, Any]) -> str:
         f"{key}={value!r}" for key, value in parameters.items() if isinstance(value, simple)
     ]
     return f"{name}({', '.join(settings)})" if settings else name
-
-
-def ratio(error: Array, size: Array) -> Array:
-    """error/size, where a size of zero forgives only rounding."""
-    return error / np.where(size > 0, size, 1.0)

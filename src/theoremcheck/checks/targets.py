@@ -1,0 +1,65 @@
+"""From what a user names to a subject."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.conformance.inputs import Maker
+from theoremcheck.conformance.kind import Kind
+from theoremcheck.kinds import table
+from theoremcheck.subjects.adapters import Adapter, adapter_for
+from theoremcheck.subjects.estimator_classes import is_estimator
+from theoremcheck.subjects.subject import name_of
+
+
+def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> Kind:
+    """The target under its ready adapter if it has one, else as `kind`. Options overrule both."""
+    if isinstance(target, Kind):
+        return _as_declared(target, kind, options)
+    name = name_of(target, options.get("parameters", {}))
+    if adapter := adapter_for(target, options.get("parameters", {})):
+        kind, options = _adapted(name, adapter, kind, options)
+        target = adapter.target
+    if kind is None:
+        raise DeclarationError(
+            f"{name} has no ready adapter, so say what it computes: --as "
+            f"{', '.join(table.names())}; or in Python, wrap it as in MinNorm(f)."
+        )
+    known = [each.name for each in fields(kind) if each.init]
+    if unknown := [option for option in options if option not in known]:
+        raise DeclarationError(f"--{unknown[0]} does not apply to {kind.title}. Leave it out.")
+    subject = kind(target, **{"name": name, **options})
+    if adapter:
+        _require_usable(subject)
+    return subject
+
+
+def _as_declared(subject: Kind, kind: type[Kind] | None, options: dict[str, Any]) -> Kind:
+    if options.keys() - {"domain"} or kind not in (None, type(subject)):
+        raise DeclarationError(f"{subject.name} already has its kind and options. Give no more.")
+    return subject.within(options["domain"]) if options else subject
+
+
+def _adapted(
+    name: str, adapter: Adapter, kind: type[Kind] | None, options: dict[str, Any]
+) -> tuple[type[Kind], dict[str, Any]]:
+    own = table.kind_named(adapter.kind)
+    if kind and not issubclass(own, kind):
+        raise DeclarationError(
+            f"{name} has a ready adapter, as {own.title}. Leave out --as, or wrap it in a "
+            "function of your own."
+        )
+    takes = {"intercept": is_estimator(adapter.target), **adapter.options}
+    for switch in ("intercept", "weights", "sparse"):
+        if options.get(switch) and not takes.get(switch):
+            raise DeclarationError(f"{name} does not take --{switch}. Leave it out.")
+    return kind or own, adapter.options | options | {"parameters": adapter.options["parameters"]}
+
+
+def _require_usable(subject: Kind) -> None:
+    """A well-known routine that cannot make the plainest fit was set up wrongly."""
+    outcome = subject.ask(Maker(subject, np.random.default_rng(0)).problem(20, 3))
+    if outcome.trouble == "raised":
+        raise DeclarationError(f"{subject.name} {outcome.message}. Check its parameters.")

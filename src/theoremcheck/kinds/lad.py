@@ -1,0 +1,29 @@
+"""Least absolute deviations."""
+
+from decimal import Decimal
+
+from theoremcheck import estimators
+
+from .shared.pinball import Pinball
+from .toolkit import Answer, Problem, precise
+
+
+class LAD(Pinball):
+    """f(X, y) -> w: a minimiser of Σ|yᵢ − xᵢᵀw|, for X of full column rank.
+
+    Minimisers can tie, so it is judged by its objective.
+    """
+
+    title = "least absolute deviations"
+    builtin = estimators.lad
+
+    def reference(self, problem: Problem) -> Answer:
+        if not problem.intercept:
+            return super().reference(problem)
+        weights = problem.sample_weight
+        w, b = estimators.augmented(estimators.lad, problem.X, problem.y, sample_weight=weights)
+        return {"w": w, "b": b}
+
+    def objective(self, problem: Problem, answer: Answer) -> Decimal:
+        with precise.digits():
+            return 2 * super().objective(problem, answer)

@@ -1,0 +1,106 @@
+"""Ridge regression."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from theoremcheck import estimators
+from theoremcheck._base import Rng
+
+from .shared import spectral, suspects
+from .shared.regression import Penalised
+from .shared.squares import (
+    Squares,
+    exact_least_squares,
+    in_working_precision,
+    minimum_norm,
+    optimality,
+)
+from .toolkit import Answer, Problem, Sample, Suspect, everyday, invariants, stress
+
+
+class Ridge(Penalised, Squares):
+    """f(X, y, penalty) -> w: the minimiser of loss + penalty·‖w‖², at any shape and rank.
+
+    `loss` is "sum" for RSS, "mean" for RSS/n or "half-mean" for RSS/2n. An intercept is not
+    penalised. To pass, a ridge must do three things.
+
+    1. On everyday problems, where κ(XᵀX + penalty·I) ≤ 10⁵, return the exact minimiser. Its
+       relative error may be 2¹⁴·ε·κ, which admits the normal equations. If it declares an `rtol`,
+       it may be that, and κ is at most 100.
+    2. Keep the invariants, to the same accuracy.
+    3. Under stress, keep 2 digits wherever the yardstick keeps 6, or else warn or raise. If it does
+       neither it is fragile, which is red only in a strict run.
+    """
+
+    title = "ridge"
+    builtin = estimators.ridge
+    dimensions = {**Squares.dimensions, "penalty": (2, 0)}
+
+    everyday = (
+        everyday.shapes,  # tall, square, wide, one column, large
+        everyday.rank,  # repeated, zero and dummy columns
+        everyday.columns,  # off centre, correlated, on unequal scales
+        everyday.labels,  # with outliers, with no noise, all equal
+        everyday.types,  # integers, memory layouts and, if promised, sparse and float32
+        everyday.penalties,  # over twelve decades
+        everyday.weights,  # if promised; zeros too
+        everyday.draws,  # thousands of random shapes, for a rare fault
+        everyday.responses,  # many y at once, if promised
+    )
+    invariants = (
+        optimality,  # the gradient is zero
+        minimum_norm,  # no part of w lies in the null space of X
+        invariants.scale,  # w follows the units of X and y
+        invariants.shift,  # a shift moves the intercept alone, and the rows' order nothing
+        invariants.repeated_rows,  # a whole weight acts as copies of its row
+        invariants.repeatable,  # the same call gives the same answer
+        invariants.inputs,  # X and y are left as they were
+    )
+    stresses = (
+        stress.column_scales,  # to 10¹² : 1
+        stress.collinearity,  # to 10¹²
+        stress.offset,  # a column's mean over its spread, to 10¹²
+        stress.units,  # of X and y, from 10⁻²⁰ to 10²⁰
+        stress.label_units,  # of y alone
+        stress.penalty,  # down to 10⁻²⁰ of the weakest σ²
+        stress.weights,  # from 10⁻²⁰ to 10²⁰, if promised
+        stress.float32_rows,  # to 10⁵ rows, if promised
+        stress.integers,  # of each type, to the largest that it holds
+    )
+
+    def exact(self, problem: Problem) -> Answer:
+        return exact_least_squares(problem, problem["penalty"])
+
+    def yardstick(self, problem: Problem) -> Answer:
+        X, y = in_working_precision(problem)
+        U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
+        return {"w": (y @ U * sigma / (sigma**2 + problem["penalty"])) @ Vt}
+
+    def covers(self, problem: Problem) -> bool:
+        return problem["penalty"] > 0
+
+    def condition(self, problem: Problem) -> float:
+        return problem.condition(problem["penalty"])
+
+    def amplification(self, problem: Problem) -> float:
+        return problem.amplification(problem["penalty"])
+
+    def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
+        """A strength is the penalty over the mean squared norm of a column."""
+        strength = strength or 10 ** rng.uniform(-1.5, 0.5)
+        return {"penalty": float(f"{strength * np.sum(problem.plain[0] ** 2) / problem.d:.2g}")}
+
+    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, float]:
+        """Large enough to matter, and too small to hide the weakest direction."""
+        sigma = problem.sigma
+        weakest = max(sigma[min(problem.n - 2, problem.d - 1)], 1e-16 * sigma[0])
+        return {"penalty": float(f"{(strength or 0.1) * weakest**2:.1g}")}
+
+    def choose_for_data(self, problem: Problem) -> dict[str, float]:
+        return {"penalty": float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}")}
+
+    def penalty_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+        probe = spectral.clearest(wrong)
+        seen = spectral.effective_ridge(probe)
+        return suspects.of_penalty(self, "penalty", probe.problem, seen, spectral.solve)

@@ -1,0 +1,68 @@
+"""The sandwich covariance, which lets each row have its own noise variance."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from theoremcheck import estimators
+from theoremcheck._base import DeclarationError
+
+from .shared.sandwich import Sandwich
+from .shared.uncertainty import FLAVOURS, PreciseFit
+from .toolkit import Answer, Problem, precise
+
+
+@dataclass(frozen=True, eq=False)
+class RobustCovariance(Sandwich):
+    """f(X, y) -> cov: the sandwich covariance of the `flavour` "HC0", "HC1", "HC2" or "HC3"."""
+
+    flavour: str | None = field(default=None, kw_only=True)
+
+    title = "the sandwich covariance"
+    builtin = estimators.robust_covariance
+
+    def __post_init__(self) -> None:
+        if self.flavour not in FLAVOURS:
+            raise DeclarationError(
+                f"flavour is {self.flavour!r}. Choose flavour= or --flavour from {FLAVOURS}."
+            )
+        super().__post_init__()
+
+    @property
+    def description(self) -> str:
+        return f"{self.title} {self.flavour}"
+
+    @precise.exactly
+    def exact(self, problem: Problem) -> Answer:
+        fit = PreciseFit(problem)
+        influence, free = fit.influence, 1 - fit.leverage
+        divisors = {
+            "HC0": 1,
+            "HC1": Decimal(fit.freedom) / problem.rows,
+            "HC2": free,
+            "HC3": free**2,
+        }
+        return {"cov": influence.T / divisors[str(self.flavour)] @ influence}
+
+    def builtin_arguments(self, problem: Problem) -> list[Any]:
+        return [self.flavour]
+
+    def covers(self, problem: Problem) -> bool:
+        """At a leverage of one the residual is zero, and HC2 and HC3 divide it by zero."""
+        return super().covers(problem) and _least_freedom(problem) > 1e-3
+
+    def amplification(self, problem: Problem) -> float:
+        return problem.amplification() / _least_freedom(problem)
+
+    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
+        return call
+
+    def answers(self, arguments: tuple[Any, ...]) -> bool:
+        return arguments == (self.flavour,)
+
+
+def _least_freedom(problem: Problem) -> float:
+    U = problem.svd[0]
+    return float(1 - np.vecdot(U, U).max())

@@ -1,0 +1,108 @@
+"""The kinds that return fitted weights: w, or with an intercept (w, b)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from theoremcheck._base import Array, DeclarationError
+
+from ..toolkit import Answer, Kind, Problem, everyday, invariants, ratio, stress
+
+
+class Regression(Kind):
+    understands = ("intercept", "weights", "sparse", "float32", "many_responses")
+    class_parameters: ClassVar[Mapping[str, str]] = {}
+    symmetric = True
+
+    everyday = everyday.USUAL
+    invariants = invariants.USUAL
+    stresses = stress.USUAL
+
+    def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
+        return weight_error(problem, got, right)
+
+    def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
+        return column_error(problem, got["w"], right["w"])
+
+    def covers(self, problem: Problem) -> bool:
+        return self.any_rank or problem.rank == problem.d
+
+    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem | None:
+        if self.intercept:
+            # With each point's mirror image added, the best intercept is zero and w is unchanged.
+            weights = None if call.sample_weight is None else np.tile(call.sample_weight, 2)
+            X, y = np.concatenate([call.X, -call.X]), np.concatenate([call.y, -call.y], axis=-1)
+            call = Problem(X, y, sample_weight=weights, intercept=True)
+        factor = self.builtin_divisor(call)
+        given = dict(zip(self.takes, arguments, strict=True))
+        return call.given(**given | {name: factor * float(given[name]) for name in self.penalties})
+
+    def builtin_divisor(self, problem: Problem) -> float:
+        """What the built-in estimator divides the sum of the losses by."""
+        return problem.total_weight
+
+    def builtin_arguments(self, problem: Problem) -> list[Any]:
+        divisor = self.builtin_divisor(problem)
+        return [problem[n] / divisor if n in self.penalties else problem[n] for n in self.takes]
+
+
+@dataclass(frozen=True, eq=False)
+class Penalised(Regression):
+    """Libraries differ in what they add a penalty to, so `loss` has no default.
+
+    With weights on the rows, n is their sum.
+    """
+
+    loss: str | None = field(default=None, kw_only=True)
+
+    takes: ClassVar[tuple[str, ...]] = ("penalty",)
+    penalties: ClassVar[tuple[str, ...]] = ("penalty",)
+    class_parameters: ClassVar[Mapping[str, str]] = {"penalty": "alpha"}
+    any_rank = True
+    # Each convention, in words.
+    losses: ClassVar[Mapping[str, str]] = {"sum": "RSS", "mean": "RSS/n", "half-mean": "RSS/2n"}
+
+    def __post_init__(self) -> None:
+        if self.loss not in self.losses:
+            choices = ", ".join(f"{name} for {meaning}" for name, meaning in self.losses.items())
+            raise DeclarationError(
+                f"loss is {self.loss!r}. Say what the penalty of {self.title} is added to, with "
+                f"loss= or --loss: {choices}."
+            )
+        super().__post_init__()
+
+    @property
+    def description(self) -> str:
+        return f'{self.title} with loss="{self.loss}"'
+
+    def divisor(self, problem: Problem) -> float:
+        return loss_divisor(str(self.loss), problem)
+
+
+def loss_divisor(loss: str, problem: Problem) -> float:
+    return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
+
+
+def length(values: Array) -> Array:
+    return np.sqrt(np.vecdot(values, values))
+
+
+def weight_error(problem: Problem, got: Answer, right: Answer, ridge: float = 0.0) -> Array:
+    """The error of w and of b, each against a size that cancellation cannot make small."""
+    top, labels = problem.sigma[0], np.sqrt(problem.y**2 @ problem.row_weights)
+    spread = length(problem.plain[1]) + 1e-3 * labels
+    size = np.maximum(length(right["w"]), spread * top / (top**2 + ridge))
+    error = ratio(length(got["w"] - right["w"]), size)
+    if not problem.intercept:
+        return error
+    level = labels / problem.total_weight**0.5 + length(problem.centre[0]) * size
+    return np.maximum(error, ratio(np.abs(got["b"] - right["b"]), level))
+
+
+def column_error(problem: Problem, got: Array, right: Array) -> float:
+    """Each coefficient counts by the size of its column: a plain norm would hide a small one."""
+    sizes = problem.column_sizes
+    error = np.linalg.norm(sizes * (got - right))
+    return float(error and error / np.linalg.norm(sizes * right))

@@ -1,0 +1,56 @@
+"""The kinds by name: ours, and those that installed packages add. It imports none until asked."""
+
+import functools
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+GROUP = "theoremcheck.kinds"
+_OURS = {
+    "least-squares": "LeastSquares",
+    "min-norm": "MinNorm",
+    "ridge": "Ridge",
+    "lad": "LAD",
+    "inference": "Inference",
+    "gls": "GLS",
+    "intervals": "Intervals",
+    "prediction-intervals": "PredictionIntervals",
+    "f-test": "FTest",
+    "robust-covariance": "RobustCovariance",
+    "leave-one-out": "LeaveOneOut",
+}
+
+
+@functools.cache
+def _offers() -> list[EntryPoint]:
+    ours = [EntryPoint(name, f"{GROUP}:{kind}", GROUP) for name, kind in _OURS.items()]
+    return ours + sorted(entry_points(group=GROUP), key=lambda offer: offer.name)
+
+
+def names() -> list[str]:
+    return list(dict.fromkeys(offer.name for offer in _offers()))
+
+
+def kind_named(name: str) -> Any:
+    from theoremcheck._base import DeclarationError
+
+    from .toolkit import Kind
+
+    offers = [offer for offer in _offers() if offer.name == name]
+    if not offers:
+        raise DeclarationError(f"There is no kind {name!r}. Choose from {', '.join(names())}.")
+    if len(places := {offer.value for offer in offers}) > 1:
+        raise DeclarationError(
+            f"The kind {name} is offered by {' and '.join(sorted(places))}. Uninstall one."
+        )
+    try:
+        kind = offers[0].load()
+    except Exception as error:
+        raise DeclarationError(
+            f"The kind {name} cannot be loaded from {offers[0].value}: {error!r}. Mend or "
+            "reinstall its package."
+        ) from None
+    if not (isinstance(kind, type) and issubclass(kind, Kind)):
+        raise DeclarationError(
+            f"{offers[0].value} is {kind!r}. Point {name} at a subclass of Kind."
+        )
+    return kind

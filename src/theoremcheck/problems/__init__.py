@@ -1,0 +1,1 @@
+"""A fit to be made, whoever makes it, and arithmetic precise enough to know its answer."""

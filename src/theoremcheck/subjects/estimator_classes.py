@@ -1,0 +1,123 @@
+"""Estimators in the style of scikit-learn, as plain functions."""
+
+import copy
+import inspect
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from theoremcheck._base import DeclarationError
+
+from .calling import describe_exception
+
+
+def is_estimator(target: Any) -> bool:
+    return callable(getattr(target, "fit", None))
+
+
+def parameters_of(estimator: Any) -> dict[str, Any]:
+    """The settings of an instance, or the defaults of a class."""
+    if isinstance(estimator, type):
+        return {name: p.default for name, p in inspect.signature(estimator).parameters.items()}
+    return estimator.get_params() if hasattr(estimator, "get_params") else dict(vars(estimator))
+
+
+@dataclass(frozen=True)
+class FreshFit:
+    """Fits a new copy of a class or an instance on each call. Its arguments set `varied`."""
+
+    estimator: Any
+    settings: Mapping[str, Any]
+    varied: tuple[str, ...]
+    intercept: bool
+    own_arguments: Mapping[str, float]
+
+    def __call__(self, X: Any, y: Any, *arguments: float, **keywords: Any) -> Any:
+        varied = dict(zip(self.varied, arguments, strict=True))
+        model = _new(self.estimator, {**self.settings, **varied})
+        model.fit(X, y, **keywords)
+        return (model.coef_, model.intercept_) if self.intercept else model.coef_
+
+
+def fresh_fit(
+    estimator: Any,
+    settings: Mapping[str, Any],
+    intercept: bool | None,
+    holders: Mapping[str, str],
+    keywords: Mapping[str, None],
+) -> FreshFit:
+    """`holders` names the parameter for each argument, unless one has the argument's own name.
+
+    Unless told, the intercept follows the estimator's own `fit_intercept`.
+    """
+    known = parameters_of(estimator)
+    holders = {
+        name: name if it not in known and name in known else it for name, it in holders.items()
+    }
+    varied = dict.fromkeys(holders.values(), 0.5)
+    unknown = [name for name in {**settings, **varied} if name not in known]
+    if unknown and not _takes_any_keyword(estimator):
+        wrap = f"Wrap it in f(X, y, {', '.join(holders)})"
+        raise DeclarationError(
+            f"The estimator has no parameter {unknown[0]}, only {list(known)}. "
+            f"{wrap if unknown[0] in varied else 'Check the spelling'}."
+        )
+    for name, holder in holders.items():
+        if holder in settings:
+            raise DeclarationError(f"{holder} is the {name}, which the checks vary. Do not set it.")
+    if intercept is not None and intercept != settings.get("fit_intercept", intercept):
+        raise DeclarationError("fit_intercept contradicts the intercept option. Give one of them.")
+    sample = _sample(estimator, {**settings, **varied}, keywords)
+    if intercept is None:
+        intercept = bool(getattr(sample, "fit_intercept", False))
+    if "fit_intercept" in known:
+        settings = {**settings, "fit_intercept": intercept}
+    own = {} if isinstance(estimator, type) else _own_arguments(known, holders)
+    return FreshFit(estimator, settings, tuple(varied), intercept, own)
+
+
+def _sample(estimator: Any, settings: Mapping[str, Any], keywords: Mapping[str, None]) -> Any:
+    try:
+        sample = _new(estimator, settings)
+    except Exception as error:
+        raise DeclarationError(
+            f"Creating the estimator {describe_exception(error)}. Give it the parameters that it "
+            "needs, as with --set NAME=VALUE."
+        ) from None
+    try:
+        inspect.signature(sample.fit).bind("X", "y", **keywords)
+    except TypeError as error:
+        raise DeclarationError(
+            f"Its fit cannot be called with {['X', 'y', *keywords]}: {error}. Check --set and "
+            "--weights."
+        ) from None
+    except ValueError:
+        pass  # A compiled method may have no signature to check.
+    return sample
+
+
+def _own_arguments(known: Mapping[str, Any], holders: Mapping[str, str]) -> dict[str, float]:
+    own = {name: known[holder] for name, holder in holders.items() if known.get(holder) is not None}
+    for name, value in own.items():
+        if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
+            raise DeclarationError(
+                f"The estimator has {holders[name]}={value!r}, and a {name} is one number, 0 or "
+                "more. Give it one, or pass its class."
+            )
+    return {name: float(value) for name, value in own.items()}
+
+
+def _takes_any_keyword(estimator: Any) -> bool:
+    found = inspect.signature(estimator).parameters.values() if isinstance(estimator, type) else ()
+    return any(parameter.kind == parameter.VAR_KEYWORD for parameter in found)
+
+
+def _new(estimator: Any, settings: Mapping[str, Any]) -> Any:
+    if isinstance(estimator, type):
+        return estimator(**settings)
+    model = copy.deepcopy(estimator)
+    for name, value in settings.items():
+        setattr(model, name, value)
+    return model
