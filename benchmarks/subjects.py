@@ -12,9 +12,8 @@ from pathlib import Path
 from tables import show
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from zoo import results
-from zoo.faulty import FAULTY
-from zoo.sound import SOUND, STABLE
+from zoo import FAULTY, SOUND, results
+from zoo.sound import STABLE
 
 mistakes = []
 

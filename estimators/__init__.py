@@ -12,6 +12,7 @@ from ._intervals import confidence_intervals, f_test, prediction_intervals
 from ._james_stein import james_stein
 from ._kaczmarz import kaczmarz
 from ._lad import lad
+from ._lasso import lasso
 from ._leave_one_out import leave_one_out
 from ._min_norm import min_norm
 from ._normal_equations import solve_normal_equations
@@ -36,6 +37,7 @@ __all__ = [
     "james_stein",
     "kaczmarz",
     "lad",
+    "lasso",
     "leave_one_out",
     "min_norm",
     "polynomial_features",

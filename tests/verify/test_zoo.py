@@ -2,9 +2,8 @@ import warnings
 
 import numpy as np
 import pytest
-from zoo import first_red, results
-from zoo.faulty import FAULTY
-from zoo.sound import SOUND, STABLE, lstsq, normal_equations, ridge_by_svd
+from zoo import FAULTY, SOUND, first_red, results
+from zoo.sound import STABLE, lstsq, normal_equations, ridge_by_svd
 
 from theoremcheck import LeastSquares, MinNorm, Ridge
 

@@ -6,6 +6,11 @@ from theoremcheck.checks.check import Settings
 from theoremcheck.checks.targets import as_subject
 from theoremcheck.checks.verification import verification
 
+from . import faulty, lasso, sound
+
+FAULTY = faulty.FAULTY
+SOUND = [*sound.SOUND, *lasso.SOUND]
+
 
 def results(subject, *patterns, seed=0, **options):
     """Run the checks whose names start with a match for one of the patterns, or all, in turn."""

@@ -3,6 +3,7 @@ from .gls import GLS as GLS
 from .inference import Inference as Inference
 from .intervals import Intervals as Intervals
 from .lad import LAD as LAD
+from .lasso import Lasso as Lasso
 from .least_squares import LeastSquares as LeastSquares
 from .leave_one_out import LeaveOneOut as LeaveOneOut
 from .min_norm import MinNorm as MinNorm

@@ -10,6 +10,7 @@ _OURS = {
     "min-norm": "MinNorm",
     "ridge": "Ridge",
     "lad": "LAD",
+    "lasso": "Lasso",
     "inference": "Inference",
     "gls": "GLS",
     "intervals": "Intervals",

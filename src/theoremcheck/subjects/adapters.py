@@ -1,6 +1,6 @@
 """Ready subjects for well-known routines. They hold conventions, and never an expected result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from theoremcheck._base import DeclarationError
 
-from .estimator_classes import parameters_of
+from .estimator_classes import changed_parameters, parameters_of
 
 _SKLEARN = {"weights": True, "sparse": True, "float32": True}
 _DIRECT_SOLVERS = ("auto", "cholesky", "svd")
@@ -30,8 +30,8 @@ class Adapter:
 class Parameters:
     """A routine's parameters as the user set them. An adapter accounts for each one."""
 
-    def __init__(self, routine: str, values: Mapping[str, Any]) -> None:
-        self._routine, self._values = routine, dict(values)
+    def __init__(self, routine: str, values: Mapping[str, Any], chosen: Collection[str]) -> None:
+        self._routine, self._values, self._chosen = routine, dict(values), chosen
         self._known: set[str] = set()
 
     def get(self, name: str, default: Any = None) -> Any:
@@ -59,6 +59,19 @@ class Parameters:
         if rtol >= 1:
             self.refuse(name, "allows any answer", f"Keep it under {1 / _MAGNIFIED}")
         return rtol
+
+    def tightened(self, tolerance: str, **careful: Any) -> dict[str, Any]:
+        """The options that run a solver to convergence, but for the settings that the user chose.
+
+        The `tolerance` may bound a gap in the objective, which is the square of an error in w.
+        """
+        self.harmless(*careful)
+        chosen = self.number(tolerance, 0.0) if tolerance in self._chosen else 0.0
+        rtol = (_MAGNIFIED * chosen) ** 0.5 if chosen > careful[tolerance] else 0.0
+        if rtol >= 1:
+            self.refuse(tolerance, "allows any answer", f"Keep it under {1 / _MAGNIFIED}")
+        careful = {name: value for name, value in careful.items() if name not in self._chosen}
+        return {"careful": careful, "rtol": rtol}
 
     def cutoff(self, name: str) -> None:
         if self.number(name, 0.0) >= _LARGEST_CUTOFF:
@@ -107,6 +120,17 @@ def _sklearn_quantile_regressor(target: Any, given: Parameters) -> Adapter:
     given.harmless("fit_intercept", "solver", "solver_options")
     sparse = str(given.get("solver", "highs")).startswith("highs")
     return Adapter("lad", target, {"weights": True, "sparse": sparse, "parameters": {"alpha": 0}})
+
+
+def _sklearn_lasso(target: Any, given: Parameters) -> Adapter:
+    given.require("positive", False, "constrains the weights, so it is not the lasso")
+    given.harmless(
+        "alpha", "fit_intercept", "precompute", "warm_start", "random_state", "selection"
+    )
+    options = {"loss": "half-mean", "overwrites": not given.get("copy_X", True)}
+    return Adapter(
+        "lasso", target, _SKLEARN | options | given.tightened("tol", tol=1e-13, max_iter=10**5)
+    )
 
 
 def _statsmodels_least_squares(model: Any, given: Parameters) -> Adapter:
@@ -180,6 +204,7 @@ _ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "sklearn:Ridge": _sklearn_ridge,
     "sklearn:LinearRegression": _sklearn_linear_regression,
     "sklearn:QuantileRegressor": _sklearn_quantile_regressor,
+    "sklearn:Lasso": _sklearn_lasso,
     "statsmodels:OLS": _statsmodels_least_squares,
     "statsmodels:WLS": _statsmodels_least_squares,
     "statsmodels:OLS.fit_regularized": _statsmodels_regularized,
@@ -198,7 +223,9 @@ def adapter_for(target: Any, settings: Mapping[str, Any]) -> Adapter | None:
     if adapt is None or (package == "statsmodels" and routine is not target):
         return None
     of_instance = {} if routine is target else parameters_of(target)
-    given = Parameters(routine.__qualname__, {**of_instance, **settings})
+    given = Parameters(
+        routine.__qualname__, {**of_instance, **settings}, {*changed_parameters(target), *settings}
+    )
     adapter = adapt(target, given)
     remarks = tuple(
         f"The adapter for {routine.__qualname__} does not know the parameter {name}. It is passed "

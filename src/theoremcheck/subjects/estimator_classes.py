@@ -24,6 +24,14 @@ def parameters_of(estimator: Any) -> dict[str, Any]:
     return estimator.get_params() if hasattr(estimator, "get_params") else dict(vars(estimator))
 
 
+def changed_parameters(target: Any) -> dict[str, Any]:
+    """The settings of an instance that differ from the defaults of its class."""
+    if isinstance(target, type) or not hasattr(target, "get_params"):
+        return {}
+    defaults, own = parameters_of(type(target)), target.get_params()
+    return {k: v for k, v in own.items() if k in defaults and repr(v) != repr(defaults[k])}
+
+
 @dataclass(frozen=True)
 class FreshFit:
     """Fits a new copy of a class or an instance on each call. Its arguments set `varied`."""

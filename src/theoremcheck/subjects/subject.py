@@ -13,7 +13,7 @@ from theoremcheck.problems.domain import Condition, conditions
 from theoremcheck.problems.problem import Problem
 
 from .calling import Outcome, Shapes, call
-from .estimator_classes import fresh_fit, is_estimator
+from .estimator_classes import changed_parameters, fresh_fit, is_estimator
 
 # A kind says which of these it understands, and the others are refused.
 SWITCHES = ("intercept", "weights", "sparse", "float32", "many_responses")
@@ -174,14 +174,7 @@ def name_of(target: Any, parameters: Mapping[str, Any]) -> str:
     while isinstance(target, functools.partial):
         target, parameters = target.func, {**target.keywords, **parameters}
     name = getattr(target, "__name__", type(target).__name__)
-    if hasattr(target, "get_params") and not isinstance(target, type):
-        defaults = inspect.signature(type(target)).parameters
-        changed = {
-            key: value
-            for key, value in target.get_params().items()
-            if key in defaults and repr(value) != repr(defaults[key].default)
-        }
-        parameters = {**changed, **parameters}
+    parameters = {**changed_parameters(target), **parameters}
     simple = (str, int, float, type(None))
     settings = [
         f"{key}={value!r}" for key, value in parameters.items() if isinstance(value, simple)

@@ -12,7 +12,13 @@ from ..toolkit import Answer, Kind, Problem, everyday, invariants, ratio, stress
 
 
 class Regression(Kind):
-    understands = ("intercept", "weights", "sparse", "float32", "many_responses")
+    understands: ClassVar[tuple[str, ...]] = (
+        "intercept",
+        "weights",
+        "sparse",
+        "float32",
+        "many_responses",
+    )
     class_parameters: ClassVar[Mapping[str, str]] = {}
     symmetric = True
 
@@ -85,24 +91,36 @@ def loss_divisor(loss: str, problem: Problem) -> float:
     return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
 
 
+def with_its_intercept(problem: Problem, w: Array) -> Answer:
+    """Under the squared loss."""
+    X_mean, y_mean = problem.centre
+    return {"w": w, "b": y_mean - w @ X_mean} if problem.intercept else {"w": w}
+
+
 def length(values: Array) -> Array:
     return np.sqrt(np.vecdot(values, values))
 
 
-def weight_error(problem: Problem, got: Answer, right: Answer, ridge: float = 0.0) -> Array:
-    """The error of w and of b, each against a size that cancellation cannot make small."""
+def weight_size(problem: Problem, right: Answer, ridge: float = 0.0) -> Array:
+    """‖w‖, or what the labels lead one to expect of it, which cancellation cannot make small."""
     top, labels = problem.sigma[0], np.sqrt(problem.y**2 @ problem.row_weights)
     spread = length(problem.plain[1]) + 1e-3 * labels
-    size = np.maximum(length(right["w"]), spread * top / (top**2 + ridge))
+    return np.maximum(length(right["w"]), spread * top / (top**2 + ridge))
+
+
+def weight_error(problem: Problem, got: Answer, right: Answer, ridge: float = 0.0) -> Array:
+    """The relative error of w or of b, whichever is larger."""
+    size = weight_size(problem, right, ridge)
     error = ratio(length(got["w"] - right["w"]), size)
     if not problem.intercept:
         return error
-    level = labels / problem.total_weight**0.5 + length(problem.centre[0]) * size
+    labels = np.sqrt(problem.y**2 @ problem.row_weights / problem.total_weight)
+    level = labels + length(problem.centre[0]) * size
     return np.maximum(error, ratio(np.abs(got["b"] - right["b"]), level))
 
 
-def column_error(problem: Problem, got: Array, right: Array) -> float:
+def column_error(problem: Problem, got: Array, right: Array, floor: float = 0.0) -> float:
     """Each coefficient counts by the size of its column: a plain norm would hide a small one."""
     sizes = problem.column_sizes
     error = np.linalg.norm(sizes * (got - right))
-    return float(error and error / np.linalg.norm(sizes * right))
+    return float(error and error / np.maximum(np.linalg.norm(sizes * right), floor))

@@ -7,6 +7,7 @@ import numpy as np
 from theoremcheck._base import Array
 
 from ..toolkit import Answer, Problem, Sample, Suspect
+from .regression import with_its_intercept
 
 _BLOWN_UP = 1e8
 _HIDDEN: dict[str, Callable[[Problem], float]] = {
@@ -32,15 +33,10 @@ def _curvature(problem: Problem) -> Array:
     return problem.sigma[: problem.rank] ** 2 + ridge_of(problem)
 
 
-def _complete(problem: Problem, w: Array) -> Answer:
-    X_mean, y_mean = problem.centre
-    return {"w": w, "b": y_mean - w @ X_mean} if problem.intercept else {"w": w}
-
-
 def _filtered(sample: Sample, factors: Array) -> Answer:
     """The right answer, with its part along each direction multiplied by a factor."""
     V = _directions(sample.problem)
-    return _complete(sample.problem, (V @ sample.right["w"] * factors) @ V)
+    return with_its_intercept(sample.problem, (V @ sample.right["w"] * factors) @ V)
 
 
 def _nearest(sample: Sample, answers: list[Answer]) -> Answer:
@@ -51,7 +47,7 @@ def solve(problem: Problem) -> Answer:
     """Ridge with the problem's penalty, even if that is zero or negative."""
     U, sigma, _ = problem.svd
     effects = problem.plain[1] @ U[:, : problem.rank] * sigma[: problem.rank]
-    return _complete(problem, effects / _curvature(problem) @ _directions(problem))
+    return with_its_intercept(problem, effects / _curvature(problem) @ _directions(problem))
 
 
 def effective_ridge(sample: Sample) -> float:
@@ -81,7 +77,7 @@ def hidden_ridges(wrong: list[Sample]) -> Iterator[Suspect]:
 def of_filter_factors(wrong: list[Sample]) -> Iterator[Suspect]:
     def leak(sample: Sample) -> Answer:
         w, V = sample.got["w"], _directions(sample.problem)
-        return _complete(sample.problem, sample.right["w"] + w - V @ w @ V)
+        return with_its_intercept(sample.problem, sample.right["w"] + w - V @ w @ V)
 
     def blown_up(sample: Sample) -> Answer:
         """Huge weights, mostly in the null space. A divergent descent has none there."""
@@ -114,7 +110,7 @@ def _conjugate_gradients(sample: Sample) -> Answer:
     for _ in h:
         basis = np.linalg.qr(basis).Q
         best = basis @ np.linalg.solve(basis.T * h @ basis, basis.T @ (h * target))
-        iterates.append(_complete(sample.problem, best @ V))
+        iterates.append(with_its_intercept(sample.problem, best @ V))
         basis = np.column_stack([basis, h * basis[:, -1]])
     return _nearest(sample, iterates)
 

@@ -1,0 +1,80 @@
+"""Least squares with a penalty or a constraint that holds some weights at exactly zero."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from theoremcheck import estimators
+
+from ..toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, stress
+from .minimiser import Minimiser
+from .regression import length, with_its_intercept
+
+_MOST_SWEEPS = 200
+
+
+class StickySquares(Minimiser):
+    any_rank = True
+    yardstick_name = "an active-set method"
+
+    def builtin_divisor(self, problem: Problem) -> float:
+        return 2 * problem.total_weight
+
+    def fit_builtin(self, problem: Problem) -> Answer:
+        fit, weights = type(self).builtin, problem.sample_weight
+        X, y, arguments = problem.X, problem.y, self.builtin_arguments(problem)
+        if not problem.intercept:
+            return {"w": fit(X, y, *arguments, sample_weight=weights)}
+        w, b = estimators.centred(fit, X, y, *arguments, sample_weight=weights)
+        return {"w": w, "b": b}
+
+    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+        text = "stops coordinate descent early: if that is meant, declare its error as rtol"
+        yield Suspect(text, self._nearest_sweep)
+
+    def _nearest_sweep(self, sample: Sample) -> Answer:
+        """Of cyclic coordinate descent from zero."""
+        p, terms = sample.problem, self.terms(sample.problem)
+        (X, y), w, sweeps = p.plain, np.zeros(p.d), []
+        gram, cross, half = X.T @ X, X.T @ y, terms.l1 / 2
+        for _ in range(_MOST_SWEEPS):
+            for j in np.flatnonzero(np.diag(gram) > 1e-20):
+                pull = cross[j] - gram[j] @ w + gram[j, j] * w[j]
+                kept = max(pull - half, 0) + min(pull + half, 0) * (not terms.non_negative)
+                w[j] = kept / (gram[j, j] + terms.l2)
+            sweeps.append(w.copy())
+        return with_its_intercept(p, min(sweeps, key=lambda w: length(w - sample.got["w"])))
+
+
+def least_l1_for_zero(problem: Problem) -> float:
+    """2‖Xᵀy‖∞, or a penalty of a sensible size if the labels pull at nothing."""
+    X, y = problem.plain
+    floor = 1e-3 * problem.sigma[0] * np.sqrt(problem.y**2 @ problem.row_weights)
+    return float(2 * max(np.abs(y @ X).max(), floor)) or 1.0
+
+
+def l1_under_stress(problem: Problem, strength: float | None) -> float:
+    """Large enough to matter, and too small to hide the smallest column."""
+    if strength is not None:
+        return strength * least_l1_for_zero(problem)
+    sizes = problem.column_sizes
+    return float(f"{0.1 * sizes[sizes > 0].min(initial=np.inf) * length(problem.plain[1]):.1g}")
+
+
+def penalties(subject: Kind) -> everyday.Scenarios:
+    """It is right from above the least penalty that gives w = 0, down to 10⁻⁴ of it."""
+    return {
+        "small": everyday.of_strengths([1e-2, 1e-3, 1e-4]),
+        "large": everyday.of_strengths([0.5, 0.9, 0.99]),
+        "past the last weight": everyday.of_strengths([1.01, 1.5, 100]),
+        **everyday.its_own(subject),
+    }
+
+
+def penalty(subject: Kind) -> stress.Scenarios:
+    """Penalties that all but vanish, and that all but empty the model."""
+    knob = "penalty over the least that gives w = 0"
+    axis = stress.Axis(knob, stress.SMALL[1:7], lambda mild, *_: mild(), of_penalty=True)
+    top = [1 - 10.0**-power for power in range(1, 7)]
+    return {"tiny penalties": axis, "nearly no weights": replace(axis, levels=top)}
