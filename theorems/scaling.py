@@ -233,7 +233,7 @@ def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = 
     ],
     about=scale_robust,
     assuming=[
-        Assumption("IQR > 0", lambda model: scipy.stats.iqr(model.X, axis=0).all()),
+        Assumption("IQR > 0", lambda model: np.ptp(np.quantile(model.X, [0.25, 0.75], 0), 0).all()),
         Assumption(
             "under a quarter of the values are outliers",
             lambda model, outliers: 4 * (outliers or 0) < model.n,

@@ -1,6 +1,8 @@
 """Whatever a release offered keeps working: names, options, the ids of checks, and records."""
 
 import json
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,14 @@ def test_a_record_makes_a_page_and_compares(cli, folder, path):
     assert cli(f"report {path} --report page.html")[0] == 0
     assert "could not be drawn" not in (folder / "page.html").read_text(encoding="utf-8")
     assert "REGRESSION" not in cli(f"compare {path} page.json")[1]
+
+
+@pytest.mark.parametrize("name", ["sound", "fragile", "faulty"])
+def test_an_old_record_shows_no_regression_in_the_same_code(cli, folder, name):
+    path = RECORDS[0].with_name(f"{name}.json")
+    shutil.copy(path.with_name("my.py"), folder)
+    results = read(path).results
+    command = results[0].replay.removeprefix("theoremcheck ").partition(" -k ")[0]
+    cli(f"{command} --report new.json -k {shlex.quote(' or '.join(r.name for r in results))}")
+    status, output = cli(f"compare {path} new.json")
+    assert status == 0, output

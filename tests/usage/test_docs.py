@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from theoremcheck.kinds import table
+
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
@@ -37,9 +39,16 @@ def test_links_lead_somewhere(page):
         assert (PAGES[page].parent / link).exists(), link
 
 
-def test_the_index_is_current():
-    command = [sys.executable, ROOT / "docs/make_index.py"]
-    assert subprocess.check_output(command, encoding="utf-8") == text("theorems.md")
+@pytest.mark.parametrize(("script", "page"), [("index", "theorems.md"), ("kinds", "kinds.md")])
+def test_a_generated_page_is_current(script, page):
+    command = [sys.executable, ROOT / f"docs/make_{script}.py"]
+    assert subprocess.check_output(command, encoding="utf-8") == text(page)
+
+
+def test_conformance_names_no_kind():
+    code = "".join(path.read_text("utf-8") for path in ROOT.glob("src/*/conformance/*.py"))
+    names = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    assert not names & {table.kind_named(name).__name__ for name in table.names()}
 
 
 def imported_packages(folder):

@@ -1,12 +1,14 @@
 """Intervals, tests and robust errors, run as subjects of their theorems."""
 
+import shutil
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
-from sklearn.linear_model import RidgeCV
-from zoo import first_red, results
+from zoo import first_red, results, uncertain
 from zoo.sound import classical
+from zoo.uncertain import compare_f_test, conf_int, get_prediction, gls, ridge_cv, robust
 
 from theoremcheck import (
     GLS,
@@ -17,34 +19,6 @@ from theoremcheck import (
     PredictionIntervals,
     RobustCovariance,
 )
-
-
-def gls(X, y, omega):
-    fitted = sm.GLS(y, X, sigma=omega).fit()
-    return fitted.params, fitted.cov_params()
-
-
-def conf_int(X, y, level):
-    return sm.OLS(y, X).fit().conf_int(1 - level).T
-
-
-def get_prediction(X, y, X_new, level):
-    return sm.OLS(y, X).fit().get_prediction(X_new).conf_int(obs=True, alpha=1 - level).T
-
-
-def compare_f_test(X, y, q):
-    return sm.OLS(y, X).fit().compare_f_test(sm.OLS(y, X[:, :-q]).fit())[:2]
-
-
-def robust(flavour):
-    return lambda X, y: sm.OLS(y, X).fit(cov_type=flavour).cov_params()
-
-
-def ridge_cv(X, y, penalty):
-    # With a scorer, the stored results are the predictions and not their squared errors.
-    options = {"fit_intercept": False, "scoring": "neg_mean_squared_error"}
-    return y - RidgeCV([penalty], store_cv_results=True, **options).fit(X, y).cv_results_[:, 0]
-
 
 SUBJECTS = {
     "gls.cov": [GLS(gls)],
@@ -107,3 +81,28 @@ def test_a_fault_is_refuted(id, subject, words):
     result = first_red(subject, id)
     assert result.verdict == "fail"
     assert words in result.name + result.summary + result.cause
+
+
+@pytest.mark.parametrize("subject", [each[-1] for each in SUBJECTS.values()][:-1])
+def test_each_kind_has_an_exact_answer_everyday_inputs_and_an_envelope(subject):
+    found = list(results(subject, "everyday.shapes", "invariant", "stress.collinearity"))
+    assert not any(result.verdict.red for result in found)
+    assert found[-1].envelope.levels[0].digits > 7
+    assert found[-1].envelope.limit >= 1e6
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("gls", "gls"),
+        ("conf_int", "intervals"),
+        ("get_prediction", "prediction-intervals"),
+        ("compare_f_test", "f-test"),
+        ("hc3", "robust-covariance --flavour HC3"),
+        ("ridge_cv", "leave-one-out"),
+    ],
+)
+def test_each_kind_has_a_command_line(cli, name, options):
+    target = f"{shutil.copy(uncertain.__file__, 'uncertain.py')}:{name}"
+    status, output = cli(f"verify {target} --as {options} --quick -k tall")
+    assert (status, "1 pass" in output) == (0, True)

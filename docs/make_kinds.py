@@ -1,0 +1,31 @@
+"""Print the table of kinds.
+
+python docs/make_kinds.py > docs/kinds.md
+"""
+
+import inspect
+
+from theoremcheck.kinds import table
+
+HEAD = """\
+# Kinds
+
+A kind is what an estimator claims to compute. `python docs/make_kinds.py` writes this page from the
+kinds themselves. The first column is for [`verify --as`](verify.md), and the second is the name in
+`theoremcheck.kinds`. X is n × d, and RSS is the residual sum of squares.
+
+| `--as` | In Python | Function | Promises | Options |
+|---|---|---|---|---|"""
+
+
+def row(name):
+    kind = table.kind_named(name)
+    function, _, promise = " ".join(inspect.getdoc(kind).split("\n\n")[0].split()).partition(": ")
+    options = [each for each in ("loss", "flavour") if each in inspect.signature(kind).parameters]
+    cells = [f"`{name}`", f"`{kind.__name__}`", f"`{function}`", promise.rstrip(".")]
+    cells.append(", ".join([*options, *kind.understands]))
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+if __name__ == "__main__":
+    print(HEAD, *map(row, table.names()), sep="\n")
