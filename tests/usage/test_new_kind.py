@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from zoo import first_red
 
 from theoremcheck import DeclarationError
 from theoremcheck.kinds import Kind, everyday
@@ -48,3 +49,21 @@ def test_a_kind_that_would_check_nothing_is_refused(members, complaint):
     members |= {"title": "mine", "builtin": print, "exact": print}
     with pytest.raises(DeclarationError, match=complaint):
         type("Mine", (Kind,), members)(lambda X, y: y)
+
+
+def test_an_exact_answer_that_leaves_out_a_part_is_refused():
+    class Forgetful(Kind):
+        title, invariants, stresses = "mine", (), ()
+        everyday = (everyday.shapes,)
+
+        def builtin(X, y):
+            return y.sum(), y.mean()
+
+        def shapes(self, problem):
+            return {"sum": (), "mean": ()}
+
+        def exact(self, problem):
+            return {"sum": problem.y.sum()}
+
+    with pytest.raises(DeclarationError, match="has no mean"):
+        first_red(Forgetful(Forgetful.builtin))

@@ -69,3 +69,41 @@ def test_a_users_theorem_runs_on_a_subject(cli, shell, write, folder, name, stat
     assert (result["theorem"], result["subject"]) == ("mine.small", name)
     write("test_my.py", f"{MINE}\n@verify(MinNorm({name}))\ndef test_it(check):\n    check()")
     assert shell("pytest -k 'test_it and mine'")[0] == status
+
+
+NEARLY = """
+import numpy as np
+from theoremcheck import Exact, Mean, MinNorm, estimators, theorem
+
+def never_zero(X, y):
+    return estimators.min_norm(X, y.T) + 1e-14
+
+subject = MinNorm(never_zero, many_responses=True)
+X = np.array([[1.0, 0], [1, 0], [2, 0]])
+
+@theorem("mine.zeros", about=MinNorm)
+def a_zero_column_has_no_weight(fit):
+    def count(rng, size):
+        return np.count_nonzero(fit(X, rng.normal(size=(size, 3))), axis=1) + rng.normal(size=size)
+    return Mean(count, equals=1)
+
+@theorem("mine.wide", about=MinNorm)
+def wide(fit):
+    fit(X, np.ones(3))
+    return Exact(fit(np.ones((1, 2)), np.ones(1)), equals=0.5)
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [
+        ("-k mine.zeros", 1, "FAIL"),
+        ("-k mine.zeros --max-fits 70", 3, "too few fits to decide"),
+        ("-k mine.wide --domain 'n > d'", 3, "judged on the built-in estimator alone"),
+        ("--max-fits 20", 0, "mine.zeros, mine.wide"),
+    ],
+)
+def test_the_built_in_estimator_earns_a_subject_no_pass(cli, write, options, status, words):
+    write("my.py", NEARLY)
+    done = cli(f"verify my.py:subject {options}")
+    assert (done[0], words in done[1]) == (status, True), done[1]

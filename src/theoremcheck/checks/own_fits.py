@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import Array
+from theoremcheck._base import Array, DeclarationError
 from theoremcheck.claims.theorem import Theorem
 from theoremcheck.conformance.comparison import Comparison
 from theoremcheck.conformance.kind import Kind
@@ -56,7 +56,13 @@ class OwnFits:
         if not self.may_borrow:
             raise NotItsOwn
         self.borrowed += 1
-        return self._theorem.builtin(X, y, *arguments, **keywords)
+        try:
+            return self._theorem.builtin(X, y, *arguments, **keywords)
+        except ValueError as error:
+            raise DeclarationError(
+                f"The theorem asks for a fit that {self._subject.title} does not cover, and the "
+                f"built-in estimator refuses it too: {error}"
+            ) from None
 
     def _own(self, X: Array, y: Array, weights: Array | None, arguments: tuple[Any, ...]) -> Any:
         batch = np.broadcast_shapes(X.shape[:-2], y.shape[:-1])

@@ -62,6 +62,9 @@ def examine_on(
         return replace(found, verdict=end.verdict, summary=end.summary, example=run.example)
     if found.verdict == Verdict.SKIP:
         return replace(found, claims=[])
+    if not (own or theorem.in_catalogue):
+        summary = "it cannot make the fits of any claim, within its domain and the fits allowed"
+        return replace(found, verdict=Verdict.SKIP, summary=summary)
     outcome = f"{counted(len(own), 'claim')} upheld on them" if own else "no claim judged on them"
     return replace(found, summary=f"{found.summary}; {outcome}")
 
@@ -151,7 +154,8 @@ class _Run:
             return found
         if found.verdict == Verdict.INCONCLUSIVE:
             note = "too few fits to decide: --max-fits allows more"
-            return replace(found, verdict=Verdict.SKIP, note=note)
+            verdict = Verdict.SKIP if self._known_true else found.verdict
+            return replace(found, verdict=verdict, note=note)
         return replace(found, note="", little_headroom=False) if found.little_headroom else found
 
     def _cost_of_a_draw(self, claim: Any) -> float | None:

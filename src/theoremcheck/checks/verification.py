@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _THEOREM_FITS, _FEWEST_FITS = 1024, 8
 # One that fits many responses at once can afford to simulate each theorem in its first scenario.
 _FITS_TO_SIMULATE = 512
-_FITS_FOR_A_USERS_THEOREM = 2**14 + 2**10
+_FITS_FOR_A_USERS_THEOREM = 2**16 + 2**10
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,17 @@ def verification(
         raise DeclarationError(
             "None of the checks chosen can run with so few fits. Allow more, or leave out --quick."
         )
+    left_out = [name for name in appetites if name not in shares and not effort.quick]
+    ids = ", ".join(dict.fromkeys(name.partition("[")[0] for name in left_out))
     return Verification(
         checks={name: by_name[name].check(fits) for name, fits in shares.items()},
         declared=list(by_name),
         narrowed=" and ".join(way for way, used in ways.items() if used),
-        notes=[*subject.notes, *(design.notes if design else [])],
+        notes=[
+            *subject.notes,
+            *(design.notes if design else []),
+            *[f"For want of fits, some or all checks were left out of {ids}."] * bool(ids),
+        ],
         quick=effort.quick,
     )
 

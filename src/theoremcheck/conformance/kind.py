@@ -163,8 +163,12 @@ class Kind(Subject, ABC):
 
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         """The relative error of each fit."""
-        norm = np.linalg.norm
-        return np.max([ratio(norm(got[k] - right[k]), norm(right[k])) for k in right], axis=0)
+        norm, names = np.linalg.norm, self.shapes(problem)
+        if missing := [name for name in names if name not in right]:
+            raise DeclarationError(
+                f"The exact answer has no {missing[0]}. Give all of {list(names)}."
+            )
+        return np.max([ratio(norm(got[k] - right[k]), norm(right[k])) for k in names], axis=0)
 
     def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
         """The error by which digits are counted, where the columns may differ wildly in size."""

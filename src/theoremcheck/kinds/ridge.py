@@ -23,14 +23,15 @@ class Ridge(Penalised, Squares):
     """f(X, y, penalty) -> w: the minimiser of loss + penalty·‖w‖², at any shape and rank.
 
     `loss` is "sum" for RSS, "mean" for RSS/n or "half-mean" for RSS/2n. An intercept is not
-    penalised. To pass, a ridge must do three things.
+    penalised. To pass, a ridge must do four things.
 
-    1. On everyday problems, where κ(XᵀX + penalty·I) ≤ 10⁵, return the exact minimiser. Its
-       relative error may be 2¹⁴·ε·κ, which admits the normal equations. If it declares an `rtol`,
-       it may be that, and κ is at most 100.
+    1. On everyday problems, where the penalty is above 0 and κ(XᵀX + penalty·I) ≤ 10⁵, return the
+       exact minimiser. Its relative error may be 2¹⁴·ε·κ (in float32, 2⁶·ε·κ), which admits the
+       normal equations. If it declares an `rtol`, it may be that, and κ is at most 100.
     2. Keep the invariants, to the same accuracy.
-    3. Under stress, keep 2 digits wherever the yardstick keeps 6, or else warn or raise. If it does
-       neither it is fragile, which is red only in a strict run.
+    3. Be as accurate on the fits that the theorems about ridge ask of it.
+    4. Under stress, keep 2 digits wherever the yardstick keeps 6 (in float32, 4), or else warn or
+       raise. If it does neither it is fragile, which is red only in a strict run.
     """
 
     title = "ridge"

@@ -97,6 +97,9 @@ def _notes(record: Record) -> Iterator[str]:
     if left := [r.name for r, claim in claims if claim.put_off]:
         names = _some(left)
         yield f"{counted(len(left), 'claim')} not judged in a search, but elsewhere: {names}."
+    if borrowed := [r.name for r, claim in claims if claim.of_reference]:
+        names = _some(borrowed)
+        yield f"{counted(len(borrowed), 'claim')} judged on the built-in estimator alone: {names}."
     if count := sum(claim.little_headroom for _, claim in claims):
         yield f"{count} claims passed with little headroom: another seed may need more draws."
 

@@ -65,7 +65,7 @@ def l1_under_stress(problem: Problem, strength: float | None) -> float:
 def penalties(subject: Kind) -> everyday.Scenarios:
     """It is right from above the least penalty that gives w = 0, down to 10⁻⁴ of it."""
     return {
-        "small": everyday.of_strengths([1e-2, 1e-3, 1e-4]),
+        "small": everyday.of_strengths([1e-4, 1e-3, 1e-2]),
         "large": everyday.of_strengths([0.5, 0.9, 0.99]),
         "past the last weight": everyday.of_strengths([1.01, 1.5, 100]),
         **everyday.its_own(subject),
