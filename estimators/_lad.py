@@ -1,4 +1,4 @@
-"""Least absolute deviations."""
+"""Least absolute deviations, and quantile regression."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,18 @@ def lad(X: ArrayLike, y: ArrayLike, *, sample_weight: ArrayLike | None = None) -
     for a whole batch at once, going as far along each edge as the loss keeps falling. Where
     several corners tie, any one may be returned.
     """
+    return quantile(X, y, 0.5, sample_weight=sample_weight)
+
+
+def quantile(
+    X: ArrayLike, y: ArrayLike, q: float, *, sample_weight: ArrayLike | None = None
+) -> Array:
+    """A minimiser of Σ rᵢ·(q − [rᵢ < 0]) over the residuals r, for X of full column rank.
+
+    That is half of Σ|rᵢ| + tilt·rᵢ, with a tilt of 2q − 1, so the method is that of `lad`.
+    """
+    if not 0 < q < 1:
+        raise ValueError(f"q is {q!r}. Pass a fraction, such as 0.5 for the median.")
     X, y = as_problem(X, y)
     require_tall(X)
     if not (np.isfinite(X).all() and np.isfinite(y).all()):
@@ -32,7 +44,8 @@ def lad(X: ArrayLike, y: ArrayLike, *, sample_weight: ArrayLike | None = None) -
     start = np.broadcast_to(_independent_rows(Q), (*batch, d)).reshape(-1, d)
     Q = np.broadcast_to(Q, (*batch, n, d)).reshape(-1, n, d)
     y = np.broadcast_to(y * weights, (*batch, n)).reshape(-1, n)
-    return solve(R, _through(Q, y, _best_corner(Q, y, start.copy())).reshape(*batch, d))
+    corner = _best_corner(Q, y, start.copy(), 2 * q - 1)
+    return solve(R, _through(Q, y, corner).reshape(*batch, d))
 
 
 def _require_independent(R: Array, n: int) -> None:
@@ -62,7 +75,7 @@ def _through(Q: Array, y: Array, corner: Array) -> Array:
     return solve(Q[each, corner], y[each, corner])
 
 
-def _best_corner(Q: Array, y: Array, corner: Array) -> Array:
+def _best_corner(Q: Array, y: Array, corner: Array, tilt: float) -> Array:
     irregular = np.sin(np.arange(1, y.shape[1] + 1) ** 2)
     nudge = _FIRST_NUDGE * np.abs(y).mean(axis=1)
     finest = np.finfo(float).eps * np.abs(y).min(axis=1, where=y != 0, initial=np.inf)
@@ -71,13 +84,13 @@ def _best_corner(Q: Array, y: Array, corner: Array) -> Array:
         basis, labels, rows = Q[rough], y[rough], corner[rough]
         # Residuals have the same best corner as labels, and can take a finer nudge.
         residual = labels - times(_through(basis, labels, rows), basis.mT)
-        corner[rough] = _walk(basis, residual + nudge[rough, None] * irregular, rows)
+        corner[rough] = _walk(basis, residual + nudge[rough, None] * irregular, rows, tilt)
         rough = rough[nudge[rough] > finest[rough]]
         nudge *= _SHRINK
     return corner
 
 
-def _walk(Q: Array, y: Array, corner: Array) -> Array:
+def _walk(Q: Array, y: Array, corner: Array, tilt: float) -> Array:
     """Go from corner to corner until every edge leads uphill."""
     walking = np.arange(len(y))
     for _ in range(20 * y.shape[1]):
@@ -86,19 +99,19 @@ def _walk(Q: Array, y: Array, corner: Array) -> Array:
         edges = Q[walking] @ np.linalg.inv(Q[walking[:, None], rows])
         residual = y[walking] - times(y[walking[:, None], rows], edges.mT)
         residual[each, rows] = 0.0
-        pull = times(np.sign(residual), edges)
+        pull = times(np.sign(residual) + tilt, edges)
 
         downhill = np.flatnonzero(np.abs(pull).max(axis=1) > 1 + _FLAT)
         if not downhill.size:
             return corner
         walking, leaving = walking[downhill], np.abs(pull[downhill]).argmax(axis=1)
         edge = edges[downhill, :, leaving] * np.sign(pull[downhill, leaving, None])
-        corner[walking, leaving] = _line_search(residual[downhill], edge)
+        corner[walking, leaving] = _line_search(residual[downhill], edge, tilt)
     raise ValueError("The search for a minimiser did not end. Drop nearly dependent columns of X.")
 
 
-def _line_search(residual: Array, edge: Array) -> Array:
-    """The first point to minimise Σ|residual − t·edge|: a weighted median of the crossings.
+def _line_search(residual: Array, edge: Array, tilt: float) -> Array:
+    """The first t to minimise the loss of residual − t·edge: a weighted quantile of the crossings.
 
     Going on along a flat stretch would reach residuals whose rounding swamps the nudge.
     """
@@ -107,5 +120,5 @@ def _line_search(residual: Array, edge: Array) -> Array:
     crossing = np.divide(residual, edge, out=np.full_like(residual, np.inf), where=moved)
     order = crossing.argsort(axis=1)
     mass = np.take_along_axis(np.abs(edge), order, axis=1).cumsum(axis=1)
-    median = (mass >= (mass[:, -1:] - _FLAT) / 2).argmax(axis=1)
-    return order[np.arange(len(order)), median]
+    needed = mass[:, -1:] + tilt * edge.sum(axis=1, keepdims=True)
+    return order[np.arange(len(order)), (mass >= (needed - _FLAT) / 2).argmax(axis=1)]

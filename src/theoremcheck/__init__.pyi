@@ -17,11 +17,14 @@ from .claims.plots import Series as Series
 from .claims.theorem import theorem as theorem
 from .kinds import GLS as GLS
 from .kinds import LAD as LAD
+from .kinds import AgreesWith as AgreesWith
 from .kinds import FTest as FTest
 from .kinds import Inference as Inference
 from .kinds import Intervals as Intervals
+from .kinds import Invariants as Invariants
 from .kinds import LeastSquares as LeastSquares
 from .kinds import LeaveOneOut as LeaveOneOut
+from .kinds import Minimises as Minimises
 from .kinds import MinNorm as MinNorm
 from .kinds import PredictionIntervals as PredictionIntervals
 from .kinds import Ridge as Ridge

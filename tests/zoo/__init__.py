@@ -6,10 +6,10 @@ from theoremcheck.checks.check import Settings
 from theoremcheck.checks.targets import as_subject
 from theoremcheck.checks.verification import verification
 
-from . import faulty, lasso, sound
+from . import faulty, faulty_minimisers, lasso, minimisers, objects, sound  # noqa: F401
 
 FAULTY = faulty.FAULTY
-SOUND = [*sound.SOUND, *lasso.SOUND]
+SOUND = [*sound.SOUND, *lasso.SOUND, *minimisers.SOUND, *objects.SOUND]
 
 
 def results(subject, *patterns, seed=0, **options):

@@ -79,7 +79,7 @@ class OwnDesign:
 
     def probes(self, subject: Kind) -> Iterator[Probe]:
         subject.require_labels(self.y)
-        about = describe((-4, "Your design"), 0, own_data.as_given.__doc__, [SCENARIO])
+        about = describe((-5, "Your design"), 0, own_data.as_given.__doc__, [SCENARIO])
 
         def run(rng: Rng, fits: int) -> Finding:
             return own_data.as_given(subject, self.X, self.y, rng)

@@ -9,7 +9,9 @@ from theoremcheck._base import DeclarationError
 from theoremcheck.conformance.inputs import Maker
 from theoremcheck.conformance.kind import Kind
 from theoremcheck.kinds import table
-from theoremcheck.subjects.adapters import Adapter, adapter_for
+from theoremcheck.problems.domain import listed
+from theoremcheck.subjects.adapters import adapter_for
+from theoremcheck.subjects.adapters.parameters import Adapter
 from theoremcheck.subjects.estimator_classes import is_estimator
 from theoremcheck.subjects.subject import name_of
 
@@ -19,7 +21,7 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
     if isinstance(target, Kind):
         return _as_declared(target, kind, options)
     name = name_of(target, options.get("parameters", {}))
-    if adapter := adapter_for(target, options.get("parameters", {})):
+    if adapter := adapter_for(target, {**options, "kind": kind and kind.__name__}):
         kind, options = _adapted(name, adapter, kind, options)
         target = adapter.target
     if kind is None:
@@ -52,14 +54,18 @@ def _adapted(
             "function of your own."
         )
     takes = {"intercept": is_estimator(adapter.target), **adapter.options}
-    for switch in ("intercept", "weights", "sparse"):
+    for switch in ("intercept", "weights", "sparse", "offset"):
         if options.get(switch) and not takes.get(switch):
             raise DeclarationError(f"{name} does not take --{switch}. Leave it out.")
-    return kind or own, adapter.options | options | {"parameters": adapter.options["parameters"]}
+    merged = {
+        "parameters": adapter.options["parameters"],
+        "domain": [*listed(adapter.options.get("domain", ())), *listed(options.get("domain", ()))],
+    }
+    return kind or own, adapter.options | options | merged
 
 
 def _require_usable(subject: Kind) -> None:
     """A well-known routine that cannot make the plainest fit was set up wrongly."""
-    outcome = subject.ask(Maker(subject, np.random.default_rng(0)).problem(20, 3))
-    if outcome.trouble == "raised":
-        raise DeclarationError(f"{subject.name} {outcome.message}. Check its parameters.")
+    for problem in Maker(subject, np.random.default_rng(0)).plainest():
+        if (outcome := subject.ask(problem)).trouble == "raised":
+            raise DeclarationError(f"{subject.name} {outcome.message}. Check its parameters.")

@@ -1,7 +1,7 @@
 """Every check that applies to a subject."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -38,7 +38,7 @@ class Verification:
 
     def about_its_checks(self, known: Mapping[str, str]) -> Mapping[str, str]:
         """A quick run does not load the theorems, so it cannot tell whether their names exist."""
-        ours = ("everyday.", "invariant.", "stress.", "design.")
+        ours = ("everyday.", "invariant.", "object.", "stress.", "design.")
         return {k: why for k, why in known.items() if not self.quick or k.startswith(ours)}
 
 
@@ -62,6 +62,10 @@ def verification(
 
     `theorems` are the user's own, and `select` chooses among the names of the checks.
     """
+    limit = f"--max-fits {effort.max_fits}"
+    if subject.most_fits and not effort.max_fits:
+        effort = replace(effort, max_fits=subject.most_fits)
+        limit = f"its default of {effort.max_fits:,} fits, which --max-fits changes"
     found = [*probes(subject), *(design.probes(subject) if design else ())]
     offers = [_Offer(partial(_of_probe, subject, probe), probe.appetite) for probe in found]
     if not effort.quick:
@@ -72,7 +76,9 @@ def verification(
     starved = any(shares.get(name, 0) < each.full for name, each in appetites.items())
     ways = {
         "--quick, which also leaves out the theorems": effort.quick,
-        f"--max-fits {effort.max_fits}": effort.max_fits and starved,
+        limit: effort.max_fits
+        and shares != replace(effort, max_fits=None).shares(appetites)
+        and starved,
     }
     if not shares:
         raise DeclarationError(

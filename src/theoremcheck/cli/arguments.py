@@ -14,6 +14,8 @@ SWITCHES = {
     "weights": "it takes sample_weight=",
     "sparse": "it also takes CSR input",
     "float32": "it also takes float32 input",
+    "offset": "it takes offset=, one number a row",
+    "randomised": "two calls may differ, though each must meet --rtol",
 }
 DEFAULT_TIMEOUT = 30.0
 

@@ -22,15 +22,16 @@ _SPELLINGS = {
 
 def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
     """Nothing, if the problem is too large to read: the replay command rebuilds it."""
-    values = {"X": problem.X, "y": problem.y.T, **subject.arguments(problem)}
-    if problem.sample_weight is not None:
-        values["sample_weight"] = problem.sample_weight
+    values = {"X": problem.X, "y": problem.y.T, **subject.arguments(problem), **problem.extras}
+    if problem.use:
+        values["X_new"] = problem.use.rows
     if max(np.size(value) for value in values.values()) > _MOST_NUMBERS:
         return ""
     lines = [
         "import numpy as np",
         *(f"{name} = {_spelled(value)}" for name, value in values.items()),
         _SPELLINGS.get(problem.layout, ""),
+        f"# {problem.use.story}; model.{problem.use.method}(X_new)" if problem.use else "",
         f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
         f"# right {_listed(right)}" if right else "",
     ]

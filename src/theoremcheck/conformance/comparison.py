@@ -9,6 +9,7 @@ import numpy as np
 from theoremcheck.problems.problem import Answer, Problem
 from theoremcheck.subjects.calling import Outcome
 
+from .inputs import Maker
 from .kind import Kind
 
 _LOOKAHEAD = 32
@@ -27,12 +28,17 @@ class Miss:
 
 
 class Comparison:
-    """Counts the fits that agree, keeps the worst of them, and keeps the first that does not."""
+    """Counts the fits that agree, keeps the worst of them, and keeps the first that does not.
+
+    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`.
+    """
 
     def __init__(self, subject: Kind) -> None:
         self.subject = subject
         self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
+        self.admitted: list[Miss] = []
+        self.unjudged = 0
         self.error, self.tolerance = 0.0, 0.0
 
     def through(self, problems: Iterable[Problem], *, exactly: int = 0) -> "Comparison":
@@ -64,10 +70,15 @@ class Comparison:
 
     def judge(self, problem: Problem, outcome: Outcome, *, exactly: bool = False) -> None:
         """Nobody is accused on less than the exact answer and, for a minimiser, a witness."""
-        subject, tolerance = self.subject, self.subject.tolerance(problem)
+        subject, posed = self.subject, problem
         if outcome.trouble:
             self.miss = self.miss or Miss(problem, outcome, {}, np.inf)
             return
+        problem = subject.as_answered(posed, outcome.answer)
+        if problem is not posed and not subject.is_well_conditioned(problem):
+            self.unjudged += 1
+            return
+        tolerance = subject.tolerance(problem)
         right = {} if exactly and problem.y.ndim == 1 else subject.reference(problem)
         errors = errors_of(subject, problem, outcome.answer, right) if right else np.array(np.inf)
         error = float(errors.max())
@@ -79,11 +90,20 @@ class Comparison:
             exact = subject.right_answer(single)
             error = float(errors_of(subject, single, got, exact))
             if error > tolerance and _is_beaten(subject, single, got, exact):
-                shown = exact if single is problem else right
-                self.miss = self.miss or Miss(problem, outcome, shown, error)
+                miss = Miss(problem, outcome, exact if single is problem else right, error)
+                if subject.iterative and self._owns_up(outcome):
+                    self.admitted.append(miss)
+                else:
+                    self.miss = self.miss or miss
                 return
         if error <= tolerance and error * self.tolerance >= self.error * tolerance:
             self.error, self.tolerance = error, tolerance
+
+    def _owns_up(self, outcome: Outcome) -> bool:
+        """A warning that the plainest fit draws too says nothing about this one."""
+        told = {each for each in outcome.warnings if not each.is_numpys}
+        plain = Maker(self.subject, np.random.default_rng(0)).plainest() if told else []
+        return bool(plain) and bool(told - set(self.subject.ask(plain[0]).warnings))
 
 
 def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> np.ndarray:

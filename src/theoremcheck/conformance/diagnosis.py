@@ -21,6 +21,8 @@ _UNEXPLAINED = 0.01
 def diagnose(subject: Kind, miss: Miss, rng: Rng) -> str | None:
     again = _sample(subject, miss.problem)
     if again is None or _gap(subject, again, miss.outcome.answer) > 0.1 * min(miss.error, 1.0):
+        if subject.randomised:
+            return None
         return "Its answer is not repeatable: the same call, made again, gave another."
 
     make = Maker(subject, rng)
@@ -43,6 +45,9 @@ def _sample(subject: Kind, problem: Problem) -> Sample | None:
     outcome = subject.ask(problem)
     if outcome.trouble:
         return None
+    problem = subject.as_answered(problem, outcome.answer)
+    if not subject.covers(problem):
+        return None
     right = subject.reference(problem)
     error = float(errors_of(subject, problem, outcome.answer, right))
     return Sample(problem, outcome.answer, right, error > subject.tolerance(problem))
@@ -62,7 +67,8 @@ def _near(make: Maker, problem: Problem) -> Iterator[Sample]:
 
 def _far(make: Maker, problem: Problem) -> Iterator[Sample]:
     """Other shapes and penalties, which tell a constant factor from a law in n or d."""
-    build = partial(make.problem, weighted=problem.sample_weight is not None, layout=problem.layout)
+    extras = {"weighted": problem.sample_weight is not None, "offset": problem.offset is not None}
+    build = partial(make.problem, layout=problem.layout, **extras)
     # A fault in one branch needs neighbours that stay in the branch while n or d changes.
     n, d = problem.n, problem.d
     fresh = make.everyday(build, [*_FAR_SHAPES, (n + 3, d), (n, d + 1), (n + 2, d + 2)])

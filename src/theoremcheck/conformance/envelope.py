@@ -38,8 +38,8 @@ def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
     unstressed, idle = Comparison(subject), set[Warned]()
     for control in axis.controls(subject):
         idle.update(unstressed.fit(control).warnings)
-        if subject.careful:
-            idle.update(subject.ask(control.but(stressed=True)).warnings)
+        if subject.careful or axis.strength is not None:
+            idle.update(_idle_as_shipped(subject, axis.as_shipped(subject, control)))
     if unstressed.miss and unstressed.miss.error > _WRONG_UNSTRESSED:
         found = of_comparison(unstressed, rng)
         return replace(found, summary=f"before any stress, {found.summary}")
@@ -51,12 +51,21 @@ def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
     ever_right = any(level.right for level in envelope.levels)
     return Finding(
         verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
-        summary=_in_words(envelope, axis.suffix),
+        summary=_in_words(envelope, axis.suffix, bool(subject.careful)),
         example=_smallest_case(subject, envelope, broken, idle) if broken else "",
         envelope=envelope,
         fits=fits,
         fixed_inputs=True,
     )
+
+
+def _idle_as_shipped(subject: Kind, control: Problem) -> Collection[Warned]:
+    """A warning on a fit that really is wrong is not idle."""
+    try:
+        reading = read(subject, control, 0, ()) if subject.in_domain(control) else None
+    except NoAnswer:
+        return ()
+    return reading.outcome.warnings if reading and reading.level.right else ()
 
 
 def digits(error: float) -> float:
@@ -82,8 +91,10 @@ def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]
 
     An `idle` warning is one that an everyday fit draws too, so it says nothing about this one.
     """
+    outcome = subject.ask(problem)
+    problem = subject.as_answered(problem, outcome.answer) if outcome.answer else problem
     right = subject.exact(problem)
-    outcome, possible = subject.ask(problem), _possible(subject, problem, right)
+    possible = _possible(subject, problem, right)
     level = Level(value, _digits_of(subject, problem, outcome.answer, right), possible)
     if outcome.trouble in ("raised", "died"):
         level = replace(level, signal=outcome.trouble)
@@ -154,7 +165,7 @@ def _smallest_case(
     return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
 
 
-def _in_words(envelope: Envelope, suffix: str) -> str:
+def _in_words(envelope: Envelope, suffix: str, shipped: bool) -> str:
     def at(value: float) -> str:
         mantissa, power = f"{value:.0e}".split("e")
         return (f"{value:g}" if 0.01 <= value < 1e4 else f"{mantissa}e{int(power)}") + suffix
@@ -172,4 +183,6 @@ def _in_words(envelope: Envelope, suffix: str) -> str:
         if first := next((level for level in levels if level.signal == signal), None):
             parts.append(f"{verb} from {at(first.value)}")
     holds = "does no better" if envelope.limit is None else f"holds to {at(envelope.limit)}"
+    if shipped and right:
+        parts.insert(0, f"with its defaults it keeps {int(levels[0].digits)} digits at first")
     return f"{', '.join(parts)}; {envelope.yardstick} {holds}"

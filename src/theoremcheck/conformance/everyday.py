@@ -118,7 +118,8 @@ def columns(subject: Kind) -> Scenarios:
 
     def unequal(make: Maker, n: int, d: int) -> Problem:
         scales = make.rng.permutation(np.logspace(-1, 1, d)) ** make.rng.uniform(0.2, 1)
-        return make.pose(make.design(n, d) * scales, strength=10 ** make.rng.uniform(-4, -1))
+        X, strength = make.design(n, d) * scales, 10 ** make.rng.uniform(-4, -1)
+        return make.pose(X, strength=strength if subject.penalties else None)
 
     family = {"off centre": off_centre, "correlated": correlated, "unequal scales": unequal}
     if subject.any_rank or not subject.intercept:
@@ -198,6 +199,17 @@ def weights(subject: Kind) -> Scenarios:
     return family if subject.weights else {}
 
 
+def offsets(subject: Kind) -> Scenarios:
+    """It is right with an offset, beside weights and in every layout that it takes."""
+
+    def drawn(weighted: bool) -> Inputs:
+        build = partial(Maker.problem, offset=True, weighted=weighted)
+        return chained([of_shapes(partial(build, layout=layout)) for layout in layouts(subject)])
+
+    family = {"alone": drawn(False)} | ({"with weights": drawn(True)} if subject.weights else {})
+    return family if subject.offset else {}
+
+
 def draws(subject: Kind) -> Scenarios:
     """It is right draw by draw, over thousands of fits of random shape.
 
@@ -210,7 +222,9 @@ def draws(subject: Kind) -> Scenarios:
             return int(make.rng.integers(2 if subject.any_rank else d + 2, 61)), d
 
         def build(n: int, d: int) -> Problem:
-            return make.problem(n, d, weighted=subject.weights and make.rng.random() < 0.25)
+            weighted = subject.weights and make.rng.random() < 0.25
+            offset = subject.offset and make.rng.random() < 0.25
+            return make.problem(n, d, weighted=weighted, offset=offset)
 
         return make.everyday(build, [shape() for _ in range(_DRAWS_PER_BATCH)])
 
@@ -230,4 +244,4 @@ def responses(subject: Kind) -> Scenarios:
     return {"many at once": Inputs(4 * len(MIXED), problems)} if subject.many_responses else {}
 
 
-USUAL: Sequence[Family] = (shapes, rank, columns, labels, types, weights, draws, responses)
+USUAL: Sequence[Family] = (shapes, rank, columns, labels, types, weights, offsets, draws, responses)

@@ -1,5 +1,6 @@
 """From a comparison to a finding: its verdict, summary, cause and smallest case."""
 
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
@@ -9,7 +10,7 @@ import numpy as np
 from theoremcheck._base import Rng
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.wording import counted, percent
-from theoremcheck.problems.problem import Problem
+from theoremcheck.problems.problem import NoAnswer, Problem
 from theoremcheck.record.schema import Finding
 
 from .as_code import as_code
@@ -42,19 +43,37 @@ def setting(subject: Kind, problem: Problem) -> str:
 
 def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Finding:
     subject, miss, label = compared.subject, compared.miss, "largest error of a fit"
-    fits = compared.fits + compared.batched_fits
+    fits = compared.fits + compared.batched_fits - compared.unjudged
     if not fits:
         return not_covered(outside_domain)
     if miss:
         found = of_miss(subject, miss, rng)
         claim = agreement(label, Verdict.FAIL, miss.error, subject.tolerance(miss.problem), fits)
         found = replace(found, claims=[] if miss.outcome.trouble else [claim])
+    elif compared.admitted:
+        found = of_admissions(compared, fits)
     else:
         summary = f"right in {counted(fits, 'fit')}, to within {compared.tolerance:.1g}"
         summary += f"; {outside_domain:,} more lay outside its domain" * bool(outside_domain)
+        if compared.unjudged:
+            summary += f"; in {compared.unjudged:,} more its own choices left no clear right answer"
         claim = agreement(label, Verdict.PASS, compared.error, compared.tolerance, fits)
         found = Finding(verdict=Verdict.PASS, summary=summary, claims=[claim])
-    return replace(found, fits=compared.fits, batched_fits=compared.batched_fits)
+    return replace(
+        found, fits=compared.fits - compared.unjudged, batched_fits=compared.batched_fits
+    )
+
+
+def of_admissions(compared: Comparison, fits: int) -> Finding:
+    subject, worst = compared.subject, max(compared.admitted, key=lambda miss: miss.error)
+    warning = next(each for each in worst.outcome.warnings if not each.is_numpys)
+    return Finding(
+        verdict=Verdict.FRAGILE,
+        summary=f"off in {len(compared.admitted)} of {counted(fits, 'fit')}, by up to "
+        f"{percent(worst.error)} {setting(subject, worst.problem)}, and it warned “{warning}”",
+        symptom=f"warned with a {warning.category}",
+        example=as_code(subject, worst.problem, worst.outcome, worst.right),
+    )
 
 
 def of_miss(subject: Kind, miss: Miss, rng: Rng) -> Finding:
@@ -130,7 +149,9 @@ def _smallest(subject: Kind, miss: Miss) -> str:
     # Each try at a hang or a crash would cost a timeout or a restart.
     if miss.outcome.trouble != "died":
         shrink(subject, miss.problem, subject.is_everyday, misses_alike)
-    right = smallest.right or subject.right_answer(smallest.problem)
+    right = smallest.right
+    with suppress(NoAnswer):
+        right = right or subject.right_answer(smallest.problem)
     shown = as_code(subject, smallest.problem, smallest.outcome, right)
     witness = "" if smallest.outcome.trouble else _witness(subject, smallest)
     return f"{shown}\n# {witness}" if shown and witness else shown

@@ -59,16 +59,22 @@ class Maker:
         scores: Array | None = None,
         *,
         layout: Layout = "plain",
+        labels: Array | None = None,
         weights: Array | None = None,
+        offset: Array | None = None,
         strength: float | None = None,
     ) -> Problem:
         """The problem on this design, with labels and arguments of the subject's kind."""
         scores = self.scores(X) if scores is None else scores
         if layout == "integer":
             X, scores = np.round(2 * X), np.round(4 * scores)
-        X, y = self._in_layout(X, layout), self._labels(scores, layout)
-        problem = Problem(X, y, sample_weight=weights, intercept=self.intercept, layout=layout)
-        return problem.given(**self.subject.choose(problem, self.rng, strength))
+        X = self._in_layout(X, layout)
+        y = self._labels(scores, layout) if labels is None else labels
+        problem = Problem(
+            X, y, sample_weight=weights, offset=offset, intercept=self.intercept, layout=layout
+        )
+        problem = problem.given(**self.subject.choose(problem, self.rng, strength))
+        return self.subject.pinned(problem) if strength is None else problem
 
     def _labels(self, scores: Array, layout: Layout) -> Array:
         return self._in_layout(self.subject.labels(scores, self.rng), layout)
@@ -79,9 +85,14 @@ class Maker:
             return in_single_precision(values)
         return np.ceil(values) if layout == "integer" else values
 
-    def problem(self, n: int, d: int, *, weighted: bool = False, **options: Any) -> Problem:
-        weights = self.weights(n) if weighted else None
-        return self.pose(self.design(n, d), weights=weights, **options)
+    def problem(
+        self, n: int, d: int, *, weighted: bool = False, offset: bool = False, **options: Any
+    ) -> Problem:
+        weights, X = self.weights(n) if weighted else None, self.design(n, d)
+        if offset:
+            values = self.rng.normal(0.5, 0.5, n) + X[:, 0] / 4
+            options["offset"] = in_single_precision(values)
+        return self.pose(X, weights=weights, **options)
 
     def everyday(
         self, build: Callable[[int, int], Problem], shapes: Iterable[Shape]
@@ -117,6 +128,7 @@ class Maker:
         y = self._labels(
             np.round(scores) if problem.layout == "integer" else scores, problem.layout
         )
+        y = y if self.subject.labels_have_units else self.rng.permutation(fresh.y)
         factor = self.rng.uniform(0.5, 2)
         penalties = {name: factor * problem[name] for name in self.subject.penalties}
         return fresh.but(X=X, y=y).given(**penalties)

@@ -78,10 +78,8 @@ def scale(subject: Kind) -> Scenarios:
             return second, carry
         return second.but(y=-second.y), lambda answer: _negated(subject, carry(answer))
 
-    return {
-        "of y": equivariance(of_y),
-        "of X": equivariance(lambda make, problem: in_units(problem, unit(make), 1)),
-    }
+    invariant = {"of y": equivariance(of_y)} if subject.labels_have_units else {}
+    return invariant | {"of X": equivariance(lambda make, p: in_units(p, unit(make), 1))}
 
 
 def _negated(subject: Kind, answer: Answer) -> Answer:
@@ -142,7 +140,7 @@ def repeatable(subject: Kind) -> Scenarios:
             problem = problems[index]
             yield [problem], apart(subject, problem, first[index], ask(problem))
 
-    return {"calls in any order": Invariant(trials, fits=40, quick=12)}
+    return {} if subject.randomised else {"calls in any order": Invariant(trials, 40, quick=12)}
 
 
 def inputs(subject: Kind) -> dict[str, Untouched]:
@@ -151,7 +149,7 @@ def inputs(subject: Kind) -> dict[str, Untouched]:
     Solvers tend to work in place on just the layout that suits them, so each is tried.
     """
     ways: list[dict[str, Any]] = [
-        {"layout": layout, "weighted": weighted}
+        {"layout": layout, "weighted": weighted, "offset": subject.offset}
         for layout in [*layouts(subject), "Fortran order"]
         for weighted in sorted({False, subject.weights})
     ]

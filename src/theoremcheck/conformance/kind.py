@@ -58,6 +58,8 @@ class Kind(Subject, ABC):
     any_rank: ClassVar[bool] = False
     # Whether several answers can be right, so that rounded data make a poor example.
     ties: ClassVar[bool] = False
+    # Whether it is solved by iteration, so that a warning can admit to having stopped early.
+    iterative: ClassVar[bool] = False
     # Whether labels of the opposite sign give the opposite weights.
     symmetric: ClassVar[bool] = False
     # Whether a row's weight stands for copies of it, and not for its inverse variance.
@@ -68,6 +70,7 @@ class Kind(Subject, ABC):
     # No everyday problem has a larger condition number, or lets rounding explain more.
     worst_condition: ClassVar[float] = 1e5
     worst_rounding: ClassVar[float] = 1e-3
+    largest_label: ClassVar[float] = _LARGEST_UNIT
     yardstick_name: ClassVar[str] = "the built-in estimator"
     # For arguments and parts of the answer: the powers of X's unit and of y's that each carries.
     dimensions: ClassVar[Mapping[str, tuple[int, int]]] = {"w": (-1, 1), "b": (0, 1)}
@@ -81,7 +84,7 @@ class Kind(Subject, ABC):
                 f"The kind {type(self).__name__} has no {' or '.join(missing)}. Define each of "
                 f"{', '.join(needed)} and exact."
             )
-        if not self.everyday:
+        if not (self.everyday or self.invariants):
             raise DeclarationError(
                 f"The kind {type(self).__name__} has no everyday inputs, so no answer would be "
                 "compared. Give it some, such as everyday.USUAL."
@@ -111,8 +114,8 @@ class Kind(Subject, ABC):
 
     def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
         """The problem on these rows and columns, in this order."""
-        weights = None if problem.sample_weight is None else problem.sample_weight[rows]
-        return problem.but(X=problem.X[rows][:, columns], y=problem.y[rows], sample_weight=weights)
+        extras = {name: values[rows] for name, values in problem.extras.items()}
+        return problem.but(X=problem.X[rows][:, columns], y=problem.y[rows], **extras)
 
     def reordered(self, answer: Answer, rows: Array) -> Answer:
         """What the answer becomes when the rows are put in another order."""
@@ -134,7 +137,16 @@ class Kind(Subject, ABC):
             **{k: divisor * v if k in self.penalties else v for k, v in arguments.items()}
         )
 
+    def pinned(self, problem: Problem) -> Problem:
+        """The problem with each argument that the subject's domain leaves no choice about."""
+        pins = {name: v for each in self.conditions for name, v in each.pins.items()}
+        return self.called_with(problem, pins) if pins else problem
+
     # Right answers
+
+    def as_answered(self, problem: Problem, answer: Answer) -> Problem:
+        """The problem to hold an answer to, if part of it is the subject's to choose."""
+        return problem
 
     @abstractmethod
     def exact(self, problem: Problem) -> Answer:
@@ -149,15 +161,18 @@ class Kind(Subject, ABC):
 
     def reference(self, problem: Problem) -> Answer:
         """A quick answer, by default the built-in estimator's. Alone, it accuses nobody."""
-        weights = {} if problem.sample_weight is None else {"sample_weight": problem.sample_weight}
         fit = type(self).builtin
-        returned = fit(problem.X, problem.y, *self.builtin_arguments(problem), **weights)
+        returned = fit(problem.X, problem.y, *self.builtin_arguments(problem), **problem.extras)
         names = list(self.shapes(problem))
         return dict(zip(names, returned if len(names) > 1 else [returned], strict=True))
 
     def yardstick(self, problem: Problem) -> Answer:
         """What a sound method achieves in double precision. Nobody need do better."""
         return self.reference(problem)
+
+    def predictions(self, method: str, eta: Array) -> list[Array]:
+        """What an object's `method` may return on rows where Xw + b is η, the usual first."""
+        return [eta] if method == "predict" else []
 
     # Judging
 
@@ -230,6 +245,11 @@ class Kind(Subject, ABC):
     def description(self) -> str:
         return self.title
 
+    @property
+    def labels_have_units(self) -> bool:
+        """Whether labels can be scaled and shifted, as classes and counts cannot."""
+        return any(of_y for _, of_y in self.dimensions.values())
+
     def promised_rtol(self, problem: Problem) -> float:
         return max(self.rtol, self.sparse_rtol if problem.layout == "sparse" else 0.0)
 
@@ -245,9 +265,10 @@ class Kind(Subject, ABC):
 
     def is_everyday(self, problem: Problem) -> bool:
         """Whether a miss here would be the subject's fault, and not the problem's."""
-        units = np.abs(problem.X).max(), np.abs(problem.y).max() or 1.0
-        moderate = all(1 / _LARGEST_UNIT <= unit <= _LARGEST_UNIT for unit in units)
-        return moderate and self.in_domain(problem) and self.is_well_conditioned(problem)
+        labels = np.abs(problem.y).max() or 1.0
+        moderate = 1 / _LARGEST_UNIT <= np.abs(problem.X).max() <= _LARGEST_UNIT
+        moderate &= 1 / _LARGEST_UNIT <= labels <= self.largest_label
+        return bool(moderate) and self.in_domain(problem) and self.is_well_conditioned(problem)
 
 
 def ratio(error: Any, size: Any) -> Array:

@@ -14,11 +14,11 @@ from theoremcheck.problems.problem import Answer, Problem
 from theoremcheck.record.schema import Description, Finding
 from theoremcheck.subjects.calling import Outcome
 
-from . import envelope
+from . import envelope, objects
 from .as_code import as_code
 from .comparison import Comparison, Miss
 from .everyday import Inputs
-from .findings import agreement, not_covered, of_comparison, of_miss, setting
+from .findings import agreement, not_covered, of_admissions, of_comparison, of_miss, setting
 from .inputs import Maker
 from .invariants import Invariant, Untouched
 from .kind import Family, Kind
@@ -60,8 +60,10 @@ def describe(
 
 def probes(subject: Kind) -> Iterator[Probe]:
     # In a report, these chapters come before the catalogue's.
-    yield from _of("everyday", (-3, "Everyday inputs"), subject.everyday, subject)
-    yield from _of("invariant", (-2, "Invariants"), subject.invariants, subject)
+    yield from _of("everyday", (-4, "Everyday inputs"), subject.everyday, subject)
+    yield from _of("invariant", (-3, "Invariants"), subject.invariants, subject)
+    if subject.is_object:
+        yield from _of("object", (-2, "The estimator as an object"), objects.ALL, subject)
     yield from _of("stress", (-1, "The operating envelope"), subject.stresses, subject)
 
 
@@ -111,6 +113,11 @@ def _(axis: Axis, subject: Kind) -> Planned:
     return Appetite(0, whole, least=whole), lambda rng, fits: envelope.along(subject, axis, rng)
 
 
+@_planned.register
+def _(uses: objects.Uses, subject: Kind) -> Planned:
+    return Appetite(2, len(objects.SHAPES)), partial(objects.examine, subject, uses)
+
+
 class _Stop(Exception):
     """The subject gave no answer, or has made all the fits that it may."""
 
@@ -148,6 +155,8 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
     except _Stop:
         if compared.miss:
             return replace(of_miss(subject, compared.miss, rng), fits=len(heard))
+    if compared.admitted:
+        return replace(of_admissions(compared, len(heard)), fits=len(heard))
     if not heard:
         return not_covered(make.outside)
     return Finding(

@@ -41,8 +41,7 @@ def shrink(
 def _fewer_options(subject: Kind, problem: Problem) -> Iterator[Problem]:
     if problem.layout != "plain":
         yield problem.but(layout="plain")
-    if problem.sample_weight is not None:
-        yield problem.but(sample_weight=None)
+    yield from (problem.but(**{name: None}) for name in problem.extras)
 
 
 def _subsets(size: int) -> Iterator[Array]:
@@ -65,9 +64,9 @@ def _fewer_rows(subject: Kind, problem: Problem) -> Iterator[Problem]:
 
 
 def _fewer_digits(subject: Kind, problem: Problem) -> Iterator[Problem]:
-    for name in ("X", "y", "sample_weight") if problem.layout not in _NARROW else ():
+    for name in ("X", "y", *problem.extras) if problem.layout not in _NARROW else ():
         values = getattr(problem, name)
-        for digits in (1, 2, 4, 8) if values is not None else ():
+        for digits in (1, 2, 4, 8):
             rounded = np.reshape([float(f"{v:.{digits}g}") for v in values.flat], values.shape)
             if np.array_equal(rounded, values):
                 break

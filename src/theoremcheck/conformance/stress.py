@@ -28,7 +28,8 @@ Mild = Callable[..., Problem]
 class Axis:
     """`build` stresses a mild problem to a level, in one of the `VARIANTS` ways.
 
-    Along an axis `of_penalty`, the level is also the strength of the penalty.
+    Along an axis `of_penalty`, the level is also the strength of the penalty. Along another, a
+    `strength` may stand in place of the kind's usual one.
     """
 
     knob: str
@@ -38,6 +39,7 @@ class Axis:
     layout: Layout = "plain"
     weighted: bool = False
     of_penalty: bool = False
+    strength: float | None = None
 
     @property
     def needed(self) -> int:
@@ -49,8 +51,16 @@ class Axis:
             return _mild(subject, np.random.default_rng(seed), n, d)
 
         problem = self.build(mild, level, variant).but(layout=self.layout, stressed=True)
-        strength = level if self.of_penalty else None
-        return problem.given(**subject.choose_under_stress(problem, strength))
+        strength = level if self.of_penalty else self.strength
+        problem = problem.given(**subject.choose_under_stress(problem, strength))
+        return subject.pinned(problem) if strength is None else problem
+
+    def as_shipped(self, subject: Kind, control: Problem) -> Problem:
+        """A control, as the subject meets the problems of this axis."""
+        control = control.but(stressed=True)
+        if self.strength is None:
+            return control
+        return control.given(**subject.choose_under_stress(control, self.strength))
 
     def controls(self, subject: Kind) -> list[Problem]:
         """An everyday problem in the same layout, on which a miss has no excuse."""
@@ -122,6 +132,16 @@ def units(subject: Kind) -> Scenarios:
         return problem.but(X=unit * problem.X, y=unit * problem.y)
 
     return both_ways("units", Axis("unit of X and y", LARGE, build))
+
+
+def design_units(subject: Kind) -> Scenarios:
+    """The columns alone in very small or very large units."""
+
+    def build(mild: Mild, unit: float, variant: int) -> Problem:
+        problem = mild()
+        return problem.but(X=unit * problem.X)
+
+    return both_ways("units of X", Axis("unit of X", LARGE, build))
 
 
 def label_units(subject: Kind) -> Scenarios:

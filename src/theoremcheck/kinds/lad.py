@@ -17,13 +17,6 @@ class LAD(Pinball):
     title = "least absolute deviations"
     builtin = estimators.lad
 
-    def reference(self, problem: Problem) -> Answer:
-        if not problem.intercept:
-            return super().reference(problem)
-        weights = problem.sample_weight
-        w, b = estimators.augmented(estimators.lad, problem.X, problem.y, sample_weight=weights)
-        return {"w": w, "b": b}
-
     def objective(self, problem: Problem, answer: Answer) -> Decimal:
         with precise.digits():
             return 2 * super().objective(problem, answer)

@@ -9,27 +9,27 @@ from theoremcheck._base import Rng
 
 from .shared import sticky
 from .shared.objective import SQUARES, Objective
-from .shared.regression import Penalised, with_its_intercept
+from .shared.regression import with_its_intercept
 from .toolkit import Answer, Problem, Sample, Suspect, everyday, stress
 
 
-class Lasso(Penalised, sticky.StickySquares):
+class Lasso(sticky.Sparse):
     """f(X, y, penalty) -> w: a minimiser of loss + penalty·‖w‖₁, at any shape and rank.
 
     `loss` is "sum" for RSS, "mean" for RSS/n or "half-mean" for RSS/2n. An intercept is not
-    penalised. It is judged on its weights, or where dependent columns let minimisers tie, on its
-    fitted values and ‖w‖₁.
+    penalised, and `positive` adds the constraint w ≥ 0. It is judged on its weights, or where
+    dependent columns let minimisers tie, on its fitted values and ‖w‖₁.
     """
 
     title = "the lasso"
     builtin = estimators.lasso
-    dimensions = {**Penalised.dimensions, "penalty": (1, 1)}
+    dimensions = {**sticky.Sparse.dimensions, "penalty": (1, 1)}
 
     everyday = (*everyday.USUAL, sticky.penalties)
     stresses = (*stress.USUAL, sticky.penalty)
 
     def terms(self, problem: Problem) -> Objective:
-        return Objective(SQUARES, l1=problem["penalty"])
+        return Objective(SQUARES, l1=problem["penalty"], non_negative=self.positive)
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
         """A strength is the penalty over the least that gives w = 0."""

@@ -8,7 +8,7 @@ from theoremcheck import estimators
 from theoremcheck._base import Rng
 
 from .shared import spectral, suspects
-from .shared.regression import Penalised
+from .shared.regression import Penalised, ridge_under_stress
 from .shared.squares import (
     Squares,
     exact_least_squares,
@@ -93,10 +93,7 @@ class Ridge(Penalised, Squares):
         return {"penalty": float(f"{strength * np.sum(problem.plain[0] ** 2) / problem.d:.2g}")}
 
     def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, float]:
-        """Large enough to matter, and too small to hide the weakest direction."""
-        sigma = problem.sigma
-        weakest = max(sigma[min(problem.n - 2, problem.d - 1)], 1e-16 * sigma[0])
-        return {"penalty": float(f"{(strength or 0.1) * weakest**2:.1g}")}
+        return {"penalty": ridge_under_stress(problem, strength)}
 
     def choose_for_data(self, problem: Problem) -> dict[str, float]:
         return {"penalty": float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}")}

@@ -1,38 +1,23 @@
 """The sandwich covariance, which lets each row have its own noise variance."""
 
-from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck._base import DeclarationError
 
-from .shared.sandwich import Sandwich
+from .shared.sandwich import Flavoured
 from .shared.uncertainty import FLAVOURS, PreciseFit
 from .toolkit import Answer, Problem, precise
 
 
-@dataclass(frozen=True, eq=False)
-class RobustCovariance(Sandwich):
+class RobustCovariance(Flavoured):
     """f(X, y) -> cov: the sandwich covariance of the `flavour` "HC0", "HC1", "HC2" or "HC3"."""
-
-    flavour: str | None = field(default=None, kw_only=True)
 
     title = "the sandwich covariance"
     builtin = estimators.robust_covariance
-
-    def __post_init__(self) -> None:
-        if self.flavour not in FLAVOURS:
-            raise DeclarationError(
-                f"flavour is {self.flavour!r}. Choose flavour= or --flavour from {FLAVOURS}."
-            )
-        super().__post_init__()
-
-    @property
-    def description(self) -> str:
-        return f"{self.title} {self.flavour}"
+    flavours = FLAVOURS
 
     @precise.exactly
     def exact(self, problem: Problem) -> Answer:
@@ -58,9 +43,6 @@ class RobustCovariance(Sandwich):
 
     def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
         return call
-
-    def answers(self, arguments: tuple[Any, ...]) -> bool:
-        return arguments == (self.flavour,)
 
 
 def _least_freedom(problem: Problem) -> float:

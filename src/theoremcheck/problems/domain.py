@@ -14,6 +14,7 @@ from .problem import INTEGER_TYPES, Problem
 
 _PHRASES: dict[str, Callable[[Problem], bool]] = {
     "dense only": lambda problem: problem.layout != "sparse",
+    "arrays only": lambda problem: problem.layout != "DataFrame",
     "floats only": lambda problem: problem.layout not in ("integer", *INTEGER_TYPES),
     "full rank": lambda problem: problem.scale_free_rank == problem.d,
     "positive weights": lambda problem: problem.rows == problem.n,
@@ -53,6 +54,15 @@ class Condition:
         except ZeroDivisionError:
             return False
 
+    @property
+    def pins(self) -> dict[str, float]:
+        """What a condition such as "penalty == 0" leaves no choice about."""
+        if not (self.test or self._plain in _PHRASES):
+            match self._comparison:
+                case ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(int(v) | float(v))]):
+                    return {} if name in _SIZES else {name: v}
+        return {}
+
     def require_names(self, arguments: tuple[str, ...]) -> None:
         names = (*_SIZES, *arguments, *(("X", "y") if self.test else ()))
         try:
@@ -84,10 +94,14 @@ class Condition:
         return [node.id for node in ast.walk(self._comparison) if isinstance(node, ast.Name)]
 
 
+def listed(domain: Any) -> list[Any]:
+    return list(domain) if isinstance(domain, list | tuple) else [domain]
+
+
 def conditions(domain: Any, arguments: tuple[str, ...]) -> tuple[Condition, ...]:
     """From one condition or several, each a string or an `Assumption`."""
     found = []
-    for each in domain if isinstance(domain, list | tuple) else [domain]:
+    for each in listed(domain):
         if not (isinstance(each, str) or hasattr(each, "test")):
             raise DeclarationError(
                 f'The domain is {each!r}. Pass words such as "n > d", or an Assumption(text, test).'

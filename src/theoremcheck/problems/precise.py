@@ -89,3 +89,8 @@ def _as_integers(values: Array) -> tuple[Array, int]:
     unit = math.lcm(*{denominator for _, denominator in ratios})
     integers = np.array([top * (unit // bottom) for top, bottom in ratios], dtype=object)
     return integers.reshape(values.shape), unit
+
+
+def log(values: Array) -> Array:
+    """NumPy's logarithm does not know decimals."""
+    return np.array([each.ln() for each in values]) if values.dtype == object else np.log(values)

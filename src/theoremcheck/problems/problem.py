@@ -31,7 +31,8 @@ class Problem:
     y is (n,), or (k, n) for k fits on one design. `arguments` are those that follow X and y in a
     call, and `problem["penalty"]` reads one. A penalty is added to the sum of the rows' losses,
     whatever the subject's own convention. A `stressed` problem is no everyday one, and gets the
-    subject as it is shipped, without its `careful` parameters.
+    subject as it is shipped, without its `careful` parameters. A `use` is a way to reach the fit
+    through the methods of an object.
     """
 
     X: Array
@@ -39,9 +40,11 @@ class Problem:
     _: KW_ONLY
     arguments: Mapping[str, Any] = field(default_factory=dict)
     sample_weight: Array | None = None
+    offset: Array | None = None
     intercept: bool = False
     layout: Layout = "plain"
     stressed: bool = False
+    use: Any = None
 
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]
@@ -80,18 +83,28 @@ class Problem:
         """A row of weight zero is no row."""
         return self.n if self.sample_weight is None else int(np.count_nonzero(self.sample_weight))
 
+    @property
+    def extras(self) -> dict[str, Array]:
+        """The keyword arguments of a call, each with one number a row."""
+        given = {"sample_weight": self.sample_weight, "offset": self.offset}
+        return {name: values for name, values in given.items() if values is not None}
+
+    @property
+    def net_y(self) -> Array:
+        return self.y if self.offset is None else self.y - self.offset
+
     @cached_property
     def centre(self) -> tuple[Array, Array]:
         """The weighted means of X and y if there is an intercept, else zeros."""
         if not self.intercept:
             return np.zeros(self.d), np.zeros(self.y.shape[:-1])
         weights, total = self.row_weights, self.total_weight
-        return (self.X * weights[:, None]).sum(axis=0) / total, self.y @ weights / total
+        return (self.X * weights[:, None]).sum(axis=0) / total, self.net_y @ weights / total
 
     @cached_property
     def plain(self) -> tuple[Array, Array]:
-        """The X and y with the same squared loss, but no weights and no intercept."""
-        X, y = self.X, self.y
+        """The X and y with the same squared loss, but no weights, offset or intercept."""
+        X, y = self.X, self.net_y
         if self.intercept:
             X, y = X - self.centre[0], y - self.centre[1][..., None]
         if self.sample_weight is None:
@@ -153,6 +166,8 @@ class Problem:
             facts.append(f"rank {self.rank}")
         if self.sample_weight is not None:
             facts.append("weighted")
+        if self.offset is not None:
+            facts.append("with an offset")
         return ", ".join(facts if self.layout == "plain" else [*facts, self.layout])
 
 

@@ -94,7 +94,7 @@ def troubles(record: Record) -> list[list[Result]]:
         if result.verdict.severity > Verdict.PASS.severity:
             reason = result.cause or result.symptom or result.theorem
             if result.verdict == Verdict.FRAGILE:
-                reason = result.name
+                reason = result.symptom or result.name
             groups.setdefault((result.subject, result.verdict, reason, result.known), []).append(
                 result
             )

@@ -14,11 +14,16 @@ import numpy as np
 from theoremcheck._base import Array, Fit
 from theoremcheck.problems.problem import INTEGER_TYPES, Answer, Layout, Problem
 
-Shapes = dict[str, tuple[int, ...]]
+# None stands for any shape.
+Shapes = dict[str, tuple[int, ...] | None]
 
 # These say nothing about the numbers, so they do not excuse a wrong answer.
 _HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
 _LONGEST_MESSAGE = 300
+
+
+class NotOffered(Exception):
+    """An object cannot be used in this way, and says so. The message completes "It ..."."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,11 @@ class Warned:
     place: tuple[str, int, str, int]
     text: str = field(compare=False)
 
+    @property
+    def is_numpys(self) -> bool:
+        """An overflow or a division by zero is nobody's admission of anything."""
+        return self.category == "RuntimeWarning" and " encountered in " in self.text
+
     def __str__(self) -> str:
         return f"{self.category}: {self.text}"
 
@@ -38,7 +48,7 @@ class Outcome:
     """An answer, or the `trouble` that prevented one and a `message` that completes "It ..."."""
 
     answer: Answer = field(default_factory=dict)
-    trouble: Literal["", "raised", "died", "invalid"] = ""
+    trouble: Literal["", "raised", "died", "invalid", "not offered"] = ""
     message: str = ""
     warnings: tuple[Warned, ...] = ()
     modified: str = ""
@@ -61,6 +71,17 @@ def _csr(X: Array) -> Any:
     return csr_matrix(X)
 
 
+def _labelled(values: Array) -> Any:
+    """Neither the rows' labels nor the columns' are in order."""
+    import pandas as pd
+
+    rows = 2 * np.arange(len(values))[::-1] + 1
+    if values.ndim == 1:
+        return pd.Series(values, rows, copy=True)
+    names = [f"x{(j + 1) % values.shape[1]}" for j in range(values.shape[1])]
+    return pd.DataFrame(values, rows, names, copy=True)
+
+
 def _design_as(dtype: str, values: Array) -> Array:
     return values.astype(dtype) if values.ndim == 2 else values.copy()
 
@@ -72,23 +93,25 @@ _LAYOUTS: dict[Layout, Callable[[Array], Any]] = {
     "integer": lambda values: values.astype(np.int64),
     "float32": lambda values: values.astype(np.float32),
     "sparse": lambda values: _csr(values) if values.ndim == 2 else values.copy(),
+    "DataFrame": _labelled,
     **{name: partial(_design_as, name) for name in INTEGER_TYPES},
 }
 
 
-def call(function: Fit, problem: Problem, arguments: tuple[Any, ...], shapes: Shapes) -> Outcome:
+def call(function: Fit, problem: Problem, arguments: dict[str, Any], shapes: Shapes) -> Outcome:
     """Call on copies of the data, so that nothing the function does can touch the problem."""
     originals = {"X": problem.X, "y": problem.y.T}
     given = {name: _LAYOUTS[problem.layout](values) for name, values in originals.items()}
-    keywords = {}
-    if problem.sample_weight is not None:
-        originals["sample_weight"] = problem.sample_weight
-        given["sample_weight"] = keywords["sample_weight"] = problem.sample_weight.copy()
-    arguments = tuple(each.copy() if isinstance(each, np.ndarray) else each for each in arguments)
+    keywords = {name: values.copy() for name, values in problem.extras.items()}
+    arrays = {name: value for name, value in arguments.items() if isinstance(value, np.ndarray)}
+    copies = {name: values.copy() for name, values in arrays.items()}
+    originals, given = originals | problem.extras | arrays, given | keywords | copies
 
     with _listening() as caught:
         try:
-            returned = function(given["X"], given["y"], *arguments, **keywords)
+            returned = function(given["X"], given["y"], *(arguments | copies).values(), **keywords)
+        except NotOffered as reason:
+            return Outcome(trouble="not offered", message=str(reason))
         except (Exception, SystemExit) as error:
             message = describe_exception(error)
             return Outcome(trouble="raised", message=message, warnings=tuple(caught))
@@ -120,14 +143,15 @@ def _listening() -> Iterator[dict[Warned, None]]:
 
 
 def _same(given: Any, original: Array) -> bool:
-    return np.array_equal(given if isinstance(given, np.ndarray) else given.toarray(), original)
+    return np.array_equal(given.toarray() if hasattr(given, "toarray") else given, original)
 
 
 def _read(returned: Any, shapes: Shapes) -> Answer:
     if len(shapes) == 1:
         returned = (returned,)
     elif not (isinstance(returned, tuple | list | np.ndarray) and _length(returned) == len(shapes)):
-        raise ValueError(f"returned {_shown(returned)} in place of the pair ({', '.join(shapes)})")
+        wanted = f"{'the pair ' * (len(shapes) == 2)}({', '.join(shapes)})"
+        raise ValueError(f"returned {_shown(returned)} in place of {wanted}")
     return {
         name: _numbers(value, name, shape)
         for (name, shape), value in zip(shapes.items(), returned, strict=True)
@@ -138,15 +162,17 @@ def _length(values: Any) -> int:
     return 0 if isinstance(values, np.ndarray) and not values.ndim else len(values)
 
 
-def _numbers(value: Any, name: str, shape: tuple[int, ...]) -> Array:
+def _numbers(value: Any, name: str, shape: tuple[int, ...] | None) -> Array:
     try:
-        array = np.asarray(value)
+        several = shape is None and isinstance(value, tuple)
+        array = np.concatenate([np.ravel(part) for part in value]) if several else np.asarray(value)
     except Exception:
         array = np.asarray(None)
     if array.dtype.kind not in "iuf":
         pair = name == "w" and isinstance(value, tuple) and len(value) == 2
         hint = "; if that is (w, b), declare the intercept" * pair
         raise ValueError(f"returned {_shown(value)} for {name}, in place of real numbers{hint}")
+    shape = array.shape if shape is None else shape
     if array.shape != shape and not (array.shape == (1,) and shape == ()):
         raise ValueError(f"returned {name} of shape {array.shape}, in place of {shape}")
     if np.ma.is_masked(value) or not np.isfinite(array).all():

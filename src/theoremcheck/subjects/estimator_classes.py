@@ -3,10 +3,13 @@
 import copy
 import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from theoremcheck._base import DeclarationError
 
@@ -34,47 +37,66 @@ def changed_parameters(target: Any) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class FreshFit:
-    """Fits a new copy of a class or an instance on each call. Its arguments set `varied`."""
+    """Fits a new copy of a class or an instance on each call.
+
+    `convention` turns the arguments of a call into parameters.
+    """
 
     estimator: Any
     settings: Mapping[str, Any]
-    varied: tuple[str, ...]
+    convention: Callable[..., Mapping[str, Any]]
     intercept: bool
     own_arguments: Mapping[str, float]
+    reports: Sequence[Callable[[Any], Any]] = ()
+
+    def new(self, *arguments: float, **settings: Any) -> Any:
+        return _new(self.estimator, {**self.settings, **self.convention(*arguments), **settings})
+
+    def has(self, parameter: str) -> bool:
+        return parameter in parameters_of(self.estimator)
+
+    def read(self, model: Any, y: Any) -> list[Any]:
+        # A classifier keeps its one set of weights as a row.
+        w = model.coef_[0] if y.ndim == 1 and np.shape(model.coef_)[:-1] == (1,) else model.coef_
+        return [
+            w,
+            *([model.intercept_] if self.intercept else []),
+            *(f(model) for f in self.reports),
+        ]
 
     def __call__(self, X: Any, y: Any, *arguments: float, **keywords: Any) -> Any:
-        varied = dict(zip(self.varied, arguments, strict=True))
-        model = _new(self.estimator, {**self.settings, **varied})
+        model = self.new(*arguments)
         model.fit(X, y, **keywords)
-        return (model.coef_, model.intercept_) if self.intercept else model.coef_
+        parts = self.read(model, y)
+        return parts if len(parts) > 1 else parts[0]
 
 
 def fresh_fit(
     estimator: Any,
     settings: Mapping[str, Any],
     intercept: bool | None,
-    holders: Mapping[str, str],
+    takes: tuple[str, ...],
+    convention: Mapping[str, str] | Callable[..., Mapping[str, Any]],
     keywords: Mapping[str, None],
 ) -> FreshFit:
-    """`holders` names the parameter for each argument, unless one has the argument's own name.
+    """A mapping names the parameter for each argument, unless one has the argument's own name.
 
     Unless told, the intercept follows the estimator's own `fit_intercept`.
     """
-    known = parameters_of(estimator)
-    holders = {
-        name: name if it not in known and name in known else it for name, it in holders.items()
-    }
-    varied = dict.fromkeys(holders.values(), 0.5)
+    known, holders = parameters_of(estimator), {}
+    if not callable(convention):
+        holders = {k: k if it not in known and k in known else it for k, it in convention.items()}
+        convention = partial(_held_in, tuple(holders.values()))
+    varied = convention(*[0.5] * len(takes))
     unknown = [name for name in {**settings, **varied} if name not in known]
     if unknown and not _takes_any_keyword(estimator):
-        wrap = f"Wrap it in f(X, y, {', '.join(holders)})"
+        wrap = f"Wrap it in f(X, y, {', '.join(takes)}), or in Python pass convention="
         raise DeclarationError(
             f"The estimator has no parameter {unknown[0]}, only {list(known)}. "
             f"{wrap if unknown[0] in varied else 'Check the spelling'}."
         )
-    for name, holder in holders.items():
-        if holder in settings:
-            raise DeclarationError(f"{holder} is the {name}, which the checks vary. Do not set it.")
+    for holder in varied.keys() & settings.keys():
+        raise DeclarationError(f"{holder} holds what the checks vary. Do not set it.")
     if intercept is not None and intercept != settings.get("fit_intercept", intercept):
         raise DeclarationError("fit_intercept contradicts the intercept option. Give one of them.")
     sample = _sample(estimator, {**settings, **varied}, keywords)
@@ -83,7 +105,11 @@ def fresh_fit(
     if "fit_intercept" in known:
         settings = {**settings, "fit_intercept": intercept}
     own = {} if isinstance(estimator, type) else _own_arguments(known, holders)
-    return FreshFit(estimator, settings, tuple(varied), intercept, own)
+    return FreshFit(estimator, settings, convention, intercept, own)
+
+
+def _held_in(holders: tuple[str, ...], *arguments: float) -> dict[str, float]:
+    return dict(zip(holders, arguments, strict=True))
 
 
 def _sample(estimator: Any, settings: Mapping[str, Any], keywords: Mapping[str, None]) -> Any:
@@ -98,8 +124,8 @@ def _sample(estimator: Any, settings: Mapping[str, Any], keywords: Mapping[str, 
         inspect.signature(sample.fit).bind("X", "y", **keywords)
     except TypeError as error:
         raise DeclarationError(
-            f"Its fit cannot be called with {['X', 'y', *keywords]}: {error}. Check --set and "
-            "--weights."
+            f"Its fit cannot be called with {['X', 'y', *keywords]}: {error}. Check --set, "
+            "--weights and --offset."
         ) from None
     except ValueError:
         pass  # A compiled method may have no signature to check.

@@ -4,8 +4,8 @@ import copy
 import functools
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from theoremcheck._base import DeclarationError, Fit
@@ -16,7 +16,7 @@ from .calling import Outcome, Shapes, call
 from .estimator_classes import changed_parameters, fresh_fit, is_estimator
 
 # A kind says which of these it understands, and the others are refused.
-SWITCHES = ("intercept", "weights", "sparse", "float32", "many_responses")
+SWITCHES = ("intercept", "weights", "sparse", "float32", "offset", "randomised", "many_responses")
 
 
 class Elsewhere(ABC):
@@ -35,13 +35,17 @@ class Subject:
     """A function, or a scikit-learn-style class or instance, and what it promises.
 
     `intercept`: it fits one, outside any penalty or norm, and a function returns (w, b).
-    `weights`: it takes `sample_weight=`. `sparse`, `float32`: it also takes such input.
+    `weights`: it takes `sample_weight=`. `offset`: it takes `offset=`, one number a row.
+    `sparse`, `float32`: it also takes such input. `randomised`: two calls may differ.
     `rtol`, `sparse_rtol`: the relative error of an iterative solver, on all or on sparse input.
     `many_responses`: given y as (n, k), it returns w as (k, d).
     `overwrites`: it may work in place on its inputs.
     `domain`: the only inputs that it is meant for, such as "n > d" or "dense only".
     `parameters`: keyword arguments for the function or the class.
     `careful`: more of them, such as a tight tolerance, for all but the stress axes.
+    `convention`: for a class, a function from the kind's arguments to its parameters.
+    `own_arguments`: values of the arguments to try besides, by default those of an instance.
+    `most_fits`: for a slow subject, the default of `max_fits`.
     `remarks`: sentences to print with its verdict.
     """
 
@@ -52,6 +56,8 @@ class Subject:
     weights: bool = False
     sparse: bool = False
     float32: bool = False
+    offset: bool = False
+    randomised: bool = False
     rtol: float = 0.0
     sparse_rtol: float = 0.0
     many_responses: bool = False
@@ -59,12 +65,14 @@ class Subject:
     domain: Any = ()
     parameters: Mapping[str, Any] = field(default_factory=dict)
     careful: Mapping[str, Any] = field(default_factory=dict)
+    convention: Callable[..., Mapping[str, Any]] | None = None
+    own_arguments: Mapping[str, float] = field(default_factory=dict)
+    most_fits: int | None = None
     remarks: tuple[str, ...] = ()
+    is_object: bool = field(default=False, init=False, repr=False)
     function: Fit = field(init=False, repr=False)
     as_shipped: Fit = field(init=False, repr=False)
     conditions: tuple[Condition, ...] = field(init=False, repr=False)
-    # What an instance was set up with. The checks vary its arguments, and try these too.
-    own_arguments: Mapping[str, float] = field(default_factory=dict, init=False, repr=False)
 
     title: ClassVar[str]
     # The names of the arguments that follow X and y in a call.
@@ -72,6 +80,8 @@ class Subject:
     understands: ClassVar[tuple[str, ...]] = ("sparse", "float32")
     # For a kind that a class with `coef_` can be: the parameter that holds each argument.
     class_parameters: ClassVar[Mapping[str, str] | None] = None
+    # What a fitted object reports besides w and b, and how to read it.
+    class_reports: ClassVar[Sequence[Callable[[Any], Any]]] = ()
     builtin: ClassVar[Fit]
 
     def __post_init__(self) -> None:
@@ -94,14 +104,18 @@ class Subject:
 
     def _as_function(self, parameters: Mapping[str, Any]) -> Fit:
         signature = ("X", "y", *self.takes)
-        form = f"f({', '.join(signature)}{', sample_weight=...' * self.weights})"
-        keywords = {"sample_weight": None} if self.weights else {}
+        keywords = dict.fromkeys(["sample_weight"] * self.weights + ["offset"] * self.offset)
+        form = f"f({', '.join([*signature, *(f'{name}=...' for name in keywords)])})"
         if is_estimator(self.target) and self.class_parameters is not None:
+            convention = self.convention or self.class_parameters
             fit = fresh_fit(
-                self.target, parameters, self.intercept, self.class_parameters, keywords
+                self.target, parameters, self.intercept, self.takes, convention, keywords
             )
-            self._set(intercept=fit.intercept, own_arguments=fit.own_arguments)
-            return fit
+            own = self.own_arguments or fit.own_arguments
+            self._set(intercept=fit.intercept, own_arguments=own, is_object=True)
+            return replace(fit, reports=self.class_reports)
+        if self.convention:
+            raise DeclarationError("convention applies to a class. In a function, convert there.")
         if not callable(self.target) or is_estimator(self.target):
             raise DeclarationError(f"The subject is {self.target!r}. Pass a function {form}.")
         self._set(intercept=bool(self.intercept))
@@ -119,7 +133,14 @@ class Subject:
     def fitted_by(self, elsewhere: Elsewhere | None) -> Self:
         """The same declaration without the user's code, which stays in its own process."""
         declared = copy.copy(self)
-        declared._set(target=elsewhere, function=None, as_shipped=None, parameters={}, domain=())
+        declared._set(
+            target=elsewhere,
+            function=None,
+            as_shipped=None,
+            parameters={},
+            domain=(),
+            convention=None,
+        )
         return declared
 
     def within(self, domain: Any) -> Self:
@@ -139,6 +160,7 @@ class Subject:
         notes = {
             f"{self.name} is run with {careful}, but under stress with its defaults.": careful,
             f"{self.name} is allowed a relative error of {allowed}.": allowed,
+            f"{self.name} is randomised, so two calls need not agree.": self.randomised,
             f"{self.name} is allowed to overwrite its inputs.": self.overwrites,
             f"{self.name} is checked only within its declared domain: {domain}.": domain,
             f"{self.name} is tried at many values of {own}, its own among them.": own,
@@ -163,10 +185,12 @@ class Subject:
     def ask(self, problem: Problem) -> Outcome:
         if isinstance(self.target, Elsewhere):
             return self.target.ask(problem)
-        batch = problem.y.shape[:-1]
-        shapes = {name: batch + shape for name, shape in self.shapes(problem).items()}
+        batch, shapes = problem.y.shape[:-1], self.shapes(problem)
+        shapes = {name: None if shape is None else batch + shape for name, shape in shapes.items()}
         function = self.as_shipped if problem.stressed else self.function
-        return call(function, problem, tuple(self.arguments(problem).values()), shapes)
+        if problem.use:
+            function, shapes = functools.partial(problem.use, function), shapes | problem.use.shapes
+        return call(function, problem, self.arguments(problem), shapes)
 
 
 def name_of(target: Any, parameters: Mapping[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """An objective in high precision: its value, and a point that meets its optimality conditions."""
 
-from decimal import Decimal, Overflow
+from decimal import Decimal, DecimalException, Overflow
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,10 @@ def minimiser(objective: Objective, problem: Problem, start: Answer) -> Answer:
     """`start` only saves time: the answer is returned once it meets the conditions, or never."""
     with precise.digits(_DIGITS):
         exact = _Exact(objective, problem)
-        theta = exact.minimise(exact.packed(start)).astype(float)
+        try:
+            theta = exact.minimise(exact.packed(start)).astype(float)
+        except DecimalException:
+            raise NoAnswer("the objective overflows") from None
     return {"w": theta[1:], "b": np.array(theta[0])} if problem.intercept else {"w": theta}
 
 
@@ -43,8 +46,9 @@ class _Exact:
         self.loss, self.intercept = objective.loss, problem.intercept
         rows = problem.row_weights > 0
         A = np.insert(problem.X, 0, 1.0, axis=1) if problem.intercept else problem.X
-        self.A, self.y, self.weights = (
-            precise.precise(each[rows]) for each in (A, problem.y, problem.row_weights)
+        offset = problem.extras.get("offset", np.zeros(problem.n))
+        self.A, self.y, self.weights, self.offset = (
+            precise.precise(each[rows]) for each in (A, problem.y, problem.row_weights, offset)
         )
         self.constants = precise.precise(self.loss.constants)
         penalised = np.arange(A.shape[1]) >= problem.intercept
@@ -56,7 +60,7 @@ class _Exact:
         return precise.precise(np.append(answer["b"] if self.intercept else [], answer["w"]))
 
     def predictor(self, theta: Array) -> Array:
-        return self.A @ theta
+        return self.A @ theta + self.offset
 
     def weighted(self, function: OfRows, eta: Array) -> Array:
         return self.weights * function(eta, self.y, *self.constants)

@@ -4,17 +4,27 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from theoremcheck._base import EPSILON, Array
-from theoremcheck.conformance.inputs import MIXED, Maker
 
-from ..toolkit import Answer, Problem, Sample, Suspect, invariants, once_per_problem, precise, ratio
+from ..toolkit import (
+    MIXED,
+    Answer,
+    Maker,
+    Problem,
+    Sample,
+    Suspect,
+    invariants,
+    once_per_problem,
+    precise,
+    ratio,
+)
 from . import certificate, suspects
 from .objective import Objective
-from .regression import Regression, column_error, length, weight_error, weight_size
+from .regression import EVERY_EXTRA, Regression, column_error, length, weight_error, weight_size
 
 # A weight at zero counts as in play if it is this close to being set free.
 _NEARLY = 0.02
@@ -42,13 +52,17 @@ def optimality(subject: "Minimiser") -> invariants.Scenarios:
 
     def trials(make: Maker, ask: invariants.Ask) -> invariants.Trials:
         for problem in make.everyday(make.problem, MIXED):
-            terms, got = subject.terms(problem), ask(problem)
+            got = ask(problem)
+            posed, problem = problem, subject.as_answered(problem, got)
+            if not subject.is_well_conditioned(problem):
+                continue
+            terms = subject.terms(problem)
             with np.errstate(all="ignore"):
                 unmet = terms.pull(problem, got) - terms.l1 * np.sign(got["w"])
                 unmet = np.where(got["w"], unmet, np.minimum(terms.slack(problem, got), 0))
             local, right = subject.around(problem).local, subject.reference(problem)
             size = 2 * (local.sigma[0] ** 2 + terms.l2) * weight_size(local, right, terms.l2)
-            yield [problem], float(ratio(length(unmet), size))
+            yield [posed], float(ratio(length(unmet), size))
 
     return {"no pull left": invariants.Invariant(trials, fits=len(MIXED))}
 
@@ -59,15 +73,21 @@ class Minimiser(Regression):
     It is accused only if, in high precision, the right answer has a lower objective.
     """
 
-    understands: ClassVar[tuple[str, ...]] = ("intercept", "weights", "sparse", "float32")
-    worst_condition, worst_rounding = 1e3, 2e-2
+    understands = EVERY_EXTRA
+    iterative = True
+    worst_condition, worst_rounding, most_rows = 1e3, 2e-2, 6000
     invariants = (optimality, *invariants.USUAL)
 
     @abstractmethod
     def terms(self, problem: Problem) -> Objective: ...
 
-    @abstractmethod
-    def fit_builtin(self, problem: Problem) -> Answer: ...
+    def fit_builtin(self, problem: Problem) -> Answer:
+        arguments = self.builtin_arguments(problem)
+        with np.errstate(all="ignore"):
+            found = type(self).builtin(
+                problem.X, problem.y, *arguments, intercept=problem.intercept, **problem.extras
+            )
+        return {"w": found[0], "b": found[1]} if problem.intercept else {"w": found}
 
     @once_per_problem
     def reference(self, problem: Problem) -> Answer:
@@ -77,7 +97,7 @@ class Minimiser(Regression):
         try:
             start = self.reference(problem)
         except ValueError:
-            start = {name: np.zeros(shape) for name, shape in self.shapes(problem).items()}
+            start = {"w": np.zeros(problem.d), "b": np.zeros(())}
         return certificate.minimiser(self.terms(problem), problem, start)
 
     def objective(self, problem: Problem, answer: Answer) -> Decimal:
@@ -138,7 +158,7 @@ class Minimiser(Regression):
         seen = (Vt @ gap * sigma / sigma[0]) @ Vt
         shown = {"w": right["w"] + seen, "b": got.get("b", 0) + local.centre[0] @ (gap - seen)}
         dearer = bool(terms.l1) * abs(np.abs(got["w"]).sum() - np.abs(right["w"]).sum())
-        negative = terms.non_negative * length(np.minimum(got["w"], 0))
+        negative = terms.non_negative * length(np.minimum(got["w"], 0) - np.minimum(right["w"], 0))
         unseen = ratio(dearer / problem.d**0.5 + negative, weight_size(local, right))
         return np.maximum(weight_error(local, shown, right), unseen)
 
@@ -149,6 +169,7 @@ class Minimiser(Regression):
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from suspects.of_weights(self, wrong)
+        yield from suspects.of_offset(self, wrong)
         yield from suspects.of_intercept(self)
         yield from suspects.of_data(self)
         yield from self.own_suspects(wrong)

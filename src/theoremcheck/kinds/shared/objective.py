@@ -66,4 +66,4 @@ class Objective:
 
 
 def linear_predictor(problem: Problem, answer: Answer) -> Array:
-    return problem.X @ answer["w"] + answer.get("b", 0.0)
+    return problem.X @ answer["w"] + answer.get("b", 0.0) + problem.extras.get("offset", 0.0)

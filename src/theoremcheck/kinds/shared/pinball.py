@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from theoremcheck import estimators
 from theoremcheck._base import Array
 
 from ..toolkit import Answer, NoAnswer, Problem, Sample, Suspect, precise, ratio
@@ -24,14 +25,21 @@ class Pinball(Regression):
     def q(self, problem: Problem) -> float:
         return 0.5
 
+    def reference(self, problem: Problem) -> Answer:
+        y, q, weights = problem.net_y, self.q(problem), problem.sample_weight
+        if not problem.intercept:
+            return {"w": estimators.quantile(problem.X, y, q, sample_weight=weights)}
+        w, b = estimators.augmented(estimators.quantile, problem.X, y, q, sample_weight=weights)
+        return {"w": w, "b": b}
+
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         def loss(answer: Answer) -> Array:
             fitted = answer["w"] @ problem.X.T + np.expand_dims(answer.get("b", 0.0), -1)
-            return _pinball(problem.y - fitted, self.q(problem)) @ problem.row_weights
+            return _pinball(problem.net_y - fitted, self.q(problem)) @ problem.row_weights
 
         # An exact fit has an objective of zero, so the labels set a floor.
         tail = min(self.q(problem), 1 - self.q(problem))
-        size = np.maximum(loss(right), 0.1 * tail * np.abs(problem.y) @ problem.row_weights)
+        size = np.maximum(loss(right), 0.1 * tail * np.abs(problem.net_y) @ problem.row_weights)
         return ratio(np.maximum(loss(got) - loss(right), 0.0), size)
 
     def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
@@ -39,18 +47,9 @@ class Pinball(Regression):
 
     def objective(self, problem: Problem, answer: Answer) -> Decimal:
         with precise.digits():
-            X, y, w, b, q, weights = map(
-                precise.precise,
-                (
-                    problem.X,
-                    problem.y,
-                    answer["w"],
-                    answer.get("b", 0),
-                    self.q(problem),
-                    problem.row_weights,
-                ),
-            )
-            return _pinball(y - X @ w - b, q) @ weights
+            X, w, b = map(precise.precise, (problem.X, answer["w"], answer.get("b", 0)))
+            residuals, q = _precise_labels(problem) - X @ w - b, Decimal(self.q(problem))
+            return _pinball(residuals, q) @ precise.precise(problem.row_weights)
 
     def rounding(self, problem: Problem) -> float:
         return max(super().rounding(problem), _SIMPLEX_TOLERANCE)
@@ -65,18 +64,23 @@ class Pinball(Regression):
         means = X.mean(axis=0) * np.all(X[:, 0] == 1)
         means[0] = 0.0
         scales, unit = np.abs(X - means).max(axis=0), np.abs(problem.y).max() or 1.0
-        Z, y = (X - means) / scales, problem.y / unit
+        Z, y = (X - means) / scales, problem.net_y / unit
         w = _linear_programme(Z, y, problem.row_weights, self.q(problem)) * unit / scales
         w[0] -= means @ w
         return {"w": w[1:] if problem.intercept else w}
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from suspects.of_weights(self, wrong)
+        yield from suspects.of_offset(self, wrong)
         yield from suspects.of_intercept(self)
         yield from suspects.of_data(self)
         text = "minimises squared residuals, not absolute ones"
         yield Suspect(text, lambda sample: spectral.solve(sample.problem))
         yield from suspects.of_output(self, wrong[0])
+
+
+def _precise_labels(problem: Problem) -> Array:
+    return precise.precise(problem.y) - precise.precise(problem.extras.get("offset", 0))
 
 
 def _pinball(residuals: Array, q: float | Decimal) -> Array:
@@ -95,7 +99,7 @@ def exact_quantile(problem: Problem, q: float) -> Answer:
     X = precise.precise(np.insert(problem.X, 0, 1.0, axis=1)[:, first:])
     gram = moments[:-1, :-1]
     w = precise.solve(gram, moments[:-1, -1])
-    residual = precise.precise(problem.y) - X @ w
+    residual = _precise_labels(problem) - X @ w
     if size := np.abs(residual).max():
         basis = precise.solve(gram, precise.cholesky(gram))
         Z, r = (X @ basis).astype(float), (residual / size).astype(float)

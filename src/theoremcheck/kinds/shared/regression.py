@@ -8,7 +8,7 @@ import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
 
-from ..toolkit import Answer, Kind, Problem, everyday, invariants, ratio, stress
+from ..toolkit import Answer, Kind, Maker, Problem, everyday, invariants, ratio, stress
 
 
 class Regression(Kind):
@@ -17,6 +17,7 @@ class Regression(Kind):
         "weights",
         "sparse",
         "float32",
+        "randomised",
         "many_responses",
     )
     class_parameters: ClassVar[Mapping[str, str]] = {}
@@ -37,6 +38,8 @@ class Regression(Kind):
 
     def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem | None:
         if self.intercept:
+            if not self.symmetric:
+                return None
             # With each point's mirror image added, the best intercept is zero and w is unchanged.
             weights = None if call.sample_weight is None else np.tile(call.sample_weight, 2)
             X, y = np.concatenate([call.X, -call.X]), np.concatenate([call.y, -call.y], axis=-1)
@@ -52,6 +55,10 @@ class Regression(Kind):
     def builtin_arguments(self, problem: Problem) -> list[Any]:
         divisor = self.builtin_divisor(problem)
         return [problem[n] / divisor if n in self.penalties else problem[n] for n in self.takes]
+
+
+# What a minimiser can be given.
+EVERY_EXTRA = ("intercept", "weights", "sparse", "float32", "offset", "randomised")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +98,29 @@ def loss_divisor(loss: str, problem: Problem) -> float:
     return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
 
 
+def ties(subject: Kind) -> everyday.Scenarios:
+    """It is right when residuals tie: on a few whole values, and on rows that come twice."""
+
+    def coarse(make: Maker, n: int, d: int) -> Problem:
+        X = np.round(make.design(n, d))
+        return make.pose(X, np.round(make.scores(X)))
+
+    def doubled(make: Maker, n: int, d: int) -> Problem:
+        X = make.design(n, d)
+        return make.pose(np.tile(X, (2, 1)), np.tile(make.scores(X), 2))
+
+    shapes = [(n, d) for n in (10, 20, 41) for d in (1, 2, 4)]
+    family = {"whole values": coarse, "repeated rows": doubled}
+    return {name: everyday.of_shapes(build, shapes) for name, build in family.items()}
+
+
+def ridge_under_stress(problem: Problem, strength: float | None) -> float:
+    """Large enough to matter, and too small to hide the weakest direction."""
+    sigma = problem.sigma
+    weakest = max(sigma[min(problem.n - 2, problem.d - 1)], 1e-16 * sigma[0])
+    return float(f"{(0.1 if strength is None else strength) * weakest**2:.1g}")
+
+
 def with_its_intercept(problem: Problem, w: Array) -> Answer:
     """Under the squared loss."""
     X_mean, y_mean = problem.centre
@@ -103,7 +133,7 @@ def length(values: Array) -> Array:
 
 def weight_size(problem: Problem, right: Answer, ridge: float = 0.0) -> Array:
     """‖w‖, or what the labels lead one to expect of it, which cancellation cannot make small."""
-    top, labels = problem.sigma[0], np.sqrt(problem.y**2 @ problem.row_weights)
+    top, labels = problem.sigma[0], np.sqrt(problem.net_y**2 @ problem.row_weights)
     spread = length(problem.plain[1]) + 1e-3 * labels
     return np.maximum(length(right["w"]), spread * top / (top**2 + ridge))
 
@@ -114,7 +144,7 @@ def weight_error(problem: Problem, got: Answer, right: Answer, ridge: float = 0.
     error = ratio(length(got["w"] - right["w"]), size)
     if not problem.intercept:
         return error
-    labels = np.sqrt(problem.y**2 @ problem.row_weights / problem.total_weight)
+    labels = np.sqrt(problem.net_y**2 @ problem.row_weights / problem.total_weight)
     level = labels + length(problem.centre[0]) * size
     return np.maximum(error, ratio(np.abs(got["b"] - right["b"]), level))
 

@@ -1,8 +1,10 @@
 """Covariances of the least-squares weights with the bread (XᵀX)⁻¹, and a meat made of residuals."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
-from theoremcheck._base import Array
+from theoremcheck._base import Array, DeclarationError
 
 from ..toolkit import Answer, Problem, Sample, Shapes, Suspect
 from . import uncertainty
@@ -24,3 +26,26 @@ class Sandwich(uncertainty.Uncertainty):
         yield from super().suspects(wrong)
         yield from uncertainty.other_covariances()
         yield from uncertainty.covariance_suspects(wrong[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Flavoured(Sandwich):
+    """Libraries differ in their small-sample corrections, so `flavour` has no default."""
+
+    flavour: str | None = field(default=None, kw_only=True)
+
+    flavours: ClassVar[tuple[str, ...]]
+
+    def __post_init__(self) -> None:
+        if self.flavour not in self.flavours:
+            raise DeclarationError(
+                f"flavour is {self.flavour!r}. Choose flavour= or --flavour from {self.flavours}."
+            )
+        super().__post_init__()
+
+    @property
+    def description(self) -> str:
+        return f"{self.title} {self.flavour}"
+
+    def answers(self, arguments: tuple[Any, ...]) -> bool:
+        return bool(arguments) and arguments[-1] == self.flavour

@@ -6,9 +6,19 @@ from decimal import Decimal
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.conformance.inputs import MIXED, Maker
 
-from ..toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, invariants, precise
+from ..toolkit import (
+    MIXED,
+    Answer,
+    Kind,
+    Maker,
+    Problem,
+    Sample,
+    Suspect,
+    everyday,
+    invariants,
+    precise,
+)
 from . import spectral, suspects
 from .regression import Regression, weight_error
 

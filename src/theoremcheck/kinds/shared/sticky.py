@@ -1,7 +1,8 @@
 """Least squares with a penalty or a constraint that holds some weights at exactly zero."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from theoremcheck import estimators
 
 from ..toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, stress
 from .minimiser import Minimiser
-from .regression import length, with_its_intercept
+from .regression import Penalised, length, with_its_intercept
 
 _MOST_SWEEPS = 200
 
@@ -22,11 +23,12 @@ class StickySquares(Minimiser):
         return 2 * problem.total_weight
 
     def fit_builtin(self, problem: Problem) -> Answer:
-        fit, weights = type(self).builtin, problem.sample_weight
-        X, y, arguments = problem.X, problem.y, self.builtin_arguments(problem)
+        terms, weights = self.terms(problem), problem.sample_weight
+        fit = partial(estimators.elastic_net, positive=terms.non_negative)
+        l1, l2 = np.array([terms.l1, terms.l2]) / self.builtin_divisor(problem)
         if not problem.intercept:
-            return {"w": fit(X, y, *arguments, sample_weight=weights)}
-        w, b = estimators.centred(fit, X, y, *arguments, sample_weight=weights)
+            return {"w": fit(problem.X, problem.net_y, l1, l2, sample_weight=weights)}
+        w, b = estimators.centred(fit, problem.X, problem.net_y, l1, l2, sample_weight=weights)
         return {"w": w, "b": b}
 
     def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
@@ -45,6 +47,24 @@ class StickySquares(Minimiser):
                 w[j] = kept / (gram[j, j] + terms.l2)
             sweeps.append(w.copy())
         return with_its_intercept(p, min(sweeps, key=lambda w: length(w - sample.got["w"])))
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse(Penalised, StickySquares):
+    """With a penalty on ‖w‖₁, and if `positive`, over w ≥ 0."""
+
+    positive: bool = field(default=False, kw_only=True)
+
+    @property
+    def symmetric(self) -> bool:  # type: ignore[override]
+        return not self.positive
+
+    @property
+    def description(self) -> str:
+        return super().description + " over w ≥ 0" * self.positive
+
+    def serves(self, kind: type) -> bool:
+        return super().serves(kind) and not self.positive
 
 
 def least_l1_for_zero(problem: Problem) -> float:
@@ -73,8 +93,13 @@ def penalties(subject: Kind) -> everyday.Scenarios:
 
 
 def penalty(subject: Kind) -> stress.Scenarios:
-    """Penalties that all but vanish, and that all but empty the model."""
+    """Penalties that all but vanish, that are zero, and that all but empty the model."""
     knob = "penalty over the least that gives w = 0"
     axis = stress.Axis(knob, stress.SMALL[1:7], lambda mild, *_: mild(), of_penalty=True)
     top = [1 - 10.0**-power for power in range(1, 7)]
-    return {"tiny penalties": axis, "nearly no weights": replace(axis, levels=top)}
+    small = stress.design_units(subject)["small units of X"]
+    return {
+        "tiny penalties": axis,
+        "nearly no weights": replace(axis, levels=top),
+        "no penalty, small units of X": replace(small, strength=0.0),
+    }

@@ -67,8 +67,17 @@ def of_weights(subject: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
         w = subject.reference(p.but(X=p.X - X_mean, y=p.y - y_mean, intercept=False))["w"]
         return {"w": w, "b": y_mean - X_mean @ w}
 
-    if subject.intercept:
+    if subject.intercept and subject.labels_have_units:
         yield Suspect("centres the data by their unweighted means", unweighted_centring)
+
+
+def of_offset(subject: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
+    def changed(change: Callable[[Array], Array]) -> Change:
+        return lambda p: p if p.offset is None else p.but(offset=change(p.offset))
+
+    if wrong[0].problem.offset is not None:
+        yield solves(subject, "ignores the offset", changed(np.zeros_like))
+        yield solves(subject, "subtracts the offset, where it should add it", changed(np.negative))
 
 
 def of_intercept(subject: Kind) -> Iterator[Suspect]:
@@ -97,13 +106,15 @@ def of_intercept(subject: Kind) -> Iterator[Suspect]:
     zero = np.zeros(())
     yield Suspect("fits no intercept", lambda s: {"w": without(s.problem), "b": zero})
     yield Suspect("penalises the intercept, like one more weight", penalised)
+    yield Suspect(
+        "returns the right weights, but zero as the intercept", lambda s: s.right | {"b": zero}
+    )
+    if not subject.labels_have_units:
+        return
     yield Suspect("fits the weights without centring, and the intercept afterwards", uncentred)
     yield Suspect("centres y and not X", only_labels_centred)
     yield Suspect(
         "returns the mean of y as the intercept", lambda s: s.right | {"b": s.problem.centre[1]}
-    )
-    yield Suspect(
-        "returns the right weights, but zero as the intercept", lambda s: s.right | {"b": zero}
     )
 
 

@@ -1,0 +1,98 @@
+"""The covariance that lets the noise be correlated within groups of rows."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from theoremcheck import estimators
+from theoremcheck._base import Array, Rng
+
+from .shared import suspects
+from .shared.sandwich import Flavoured
+from .shared.uncertainty import PreciseFit
+from .toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, precise
+
+
+def clusters(subject: Kind) -> everyday.Scenarios:
+    """It is right however the groups are sized, ordered and labelled."""
+
+    def grouped(groups: Callable[[Rng, int], Array]) -> everyday.Inputs:
+        def build(make: Maker, n: int, d: int) -> Problem:
+            return make.problem(n, d).given(groups=groups(make.rng, n))
+
+        return everyday.of_shapes(build)
+
+    return {
+        "equal and in order": grouped(lambda rng, n: np.arange(n) // 2),
+        "two groups": grouped(lambda rng, n: rng.permutation(n) % 2),
+        "all singletons": grouped(lambda rng, n: rng.permutation(n)),
+        "one large, the rest singletons": grouped(lambda rng, n: np.minimum(rng.permutation(n), 3)),
+        "negative labels": grouped(lambda rng, n: rng.permutation(n) % 5 - 2),
+    }
+
+
+class ClusterCovariance(Flavoured):
+    """f(X, y, groups) -> cov: the sandwich whose meat is Σ X_gᵀ r_g r_gᵀ X_g over G groups.
+
+    That is the `flavour` "CR0", and "CR1" multiplies it by G/(G − 1)·(n − 1)/(n − d). The labels of
+    the groups are integers, in any order and with gaps.
+    """
+
+    title = "the clustered covariance"
+    takes, flavours = ("groups",), ("CR0", "CR1")
+    understands = ("sparse", "float32")
+    builtin = estimators.cluster_covariance
+    everyday = (*everyday.USUAL, clusters)
+
+    @precise.exactly
+    def exact(self, problem: Problem) -> Answer:
+        influence, groups = PreciseFit(problem).influence, problem["groups"]
+        sums = np.array([influence[groups == each].sum(axis=0) for each in set(groups)])
+        G, n, d = len(sums), problem.n, problem.d
+        factor = Decimal(G * (n - 1)) / ((G - 1) * (n - d)) if self.flavour == "CR1" else 1
+        return {"cov": factor * sums.T @ sums}
+
+    def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, Array]:
+        names = rng.permutation(10 * problem.n)[: rng.integers(2, 3 + problem.n // 2)]
+        shares = rng.dirichlet(np.ones(len(names)))
+        return {
+            "groups": rng.permutation(
+                [*names[:2], *rng.choice(names, problem.n, p=shares)][: problem.n]
+            )
+        }
+
+    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, Array]:
+        return {"groups": np.arange(problem.n) ** 2 % 23}
+
+    def covers(self, problem: Problem) -> bool:
+        return super().covers(problem) and bool(np.ptp(problem["groups"]))
+
+    def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
+        return super().part_of(problem, rows, columns).given(groups=problem["groups"][rows])
+
+    def builtin_arguments(self, problem: Problem) -> list[Any]:
+        return [problem["groups"], self.flavour]
+
+    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
+        return call.given(groups=np.asarray(arguments[0]))
+
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+        def corrected(text: str, factor: Callable[[int, int, int], float]) -> Suspect:
+            def predict(sample: Sample) -> Answer:
+                p = sample.problem
+                plain = estimators.cluster_covariance(p.X, p.y, p["groups"], "CR0")
+                return {"cov": plain * factor(len(set(p["groups"])), p.n, p.d)}
+
+            return Suspect(text, predict)
+
+        def runs(problem: Problem) -> Problem:
+            return problem.given(groups=np.cumsum(np.diff(problem["groups"], prepend=0) != 0))
+
+        yield corrected("returns CR0", lambda G, n, d: 1)
+        yield corrected("returns CR1", lambda G, n, d: G / (G - 1) * (n - 1) / (n - d))
+        yield corrected("corrects by G/(G − 1) alone", lambda G, n, d: G / (G - 1))
+        yield corrected("corrects by (n − 1)/(n − d) alone", lambda G, n, d: (n - 1) / (n - d))
+        yield suspects.solves(self, "takes the rows to be sorted by group", runs)
+        yield from super().suspects(wrong)

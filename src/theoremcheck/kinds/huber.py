@@ -1,0 +1,93 @@
+"""Huber's regression."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from theoremcheck import estimators
+from theoremcheck._base import Array, Rng
+
+from .shared import spectral, suspects
+from .shared.minimiser import Minimiser
+from .shared.objective import Loss, Objective, linear_predictor
+from .shared.regression import ties
+from .toolkit import Family, Kind, Problem, Sample, Suspect, everyday
+
+
+def _value(eta: Array, y: Array, t: float) -> Array:
+    size = np.abs(y - eta)
+    return np.where(size <= t, size**2 / 2, t * size - t**2 / 2)
+
+
+def _slope(eta: Array, y: Array, t: float) -> Array:
+    return np.clip(eta - y, -t, t)
+
+
+def _curvature(eta: Array, y: Array, t: float) -> Array:
+    return 0 * eta + (np.abs(y - eta) <= t).astype(int)
+
+
+def thresholds(subject: Kind) -> everyday.Scenarios:
+    """It is right whether most residuals are past the threshold, or none."""
+    family = {"small": [0.1, 0.2, 0.4], "large": [2.0, 5.0, 1000.0]}
+    return {name: everyday.of_strengths(each) for name, each in family.items()} | everyday.its_own(
+        subject
+    )
+
+
+class Huber(Minimiser):
+    """f(X, y, threshold) -> w: the minimiser of Σh(r) over the residuals, at full column rank.
+
+    h(r) is r²/2 up to the threshold t, and t·|r| − t²/2 beyond. No scale is estimated.
+    """
+
+    title = "Huber's regression"
+    takes: ClassVar[tuple[str, ...]] = ("threshold",)
+    class_parameters: ClassVar[Mapping[str, str]] = {"threshold": "threshold"}
+    builtin = estimators.huber
+    yardstick_name = "Newton's method"
+    dimensions = {**Minimiser.dimensions, "threshold": (0, 1)}
+    everyday: ClassVar[Sequence[Family]] = (*everyday.USUAL, thresholds, ties)
+
+    def terms(self, problem: Problem) -> Objective:
+        t, reach = problem["threshold"], 4 * (np.abs(problem.net_y).max() + problem["threshold"])
+        return Objective(Loss(_value, _slope, _curvature, bend=1, reach=reach, constants=(t,)))
+
+    def builtin_arguments(self, problem: Problem) -> list[float]:
+        return [problem["threshold"]]
+
+    def local_problem(self, problem: Problem) -> Problem:
+        """Only the rows that are clearly within the threshold hold the minimiser in place."""
+        residuals = problem.y - linear_predictor(problem, self.reference(problem))
+        within = np.abs(residuals) < 0.98 * problem["threshold"]
+        return problem.but(sample_weight=problem.row_weights * np.where(within, 0.5, 1e-12))
+
+    def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
+        """A strength is the threshold over the typical residual of least squares."""
+        fit = spectral.solve(problem) if problem.rank else {"w": np.zeros(problem.d)}
+        residuals = problem.y - linear_predictor(problem, fit)
+        typical = max(np.median(np.abs(residuals)), 0.01 * np.abs(problem.y).max()) or 1
+        return {"threshold": float(f"{(strength or rng.uniform(0.7, 2)) * typical:.2g}")}
+
+    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+        def seen(sample: Sample) -> float:
+            """The factor on the threshold that leaves no pull, if the same rows are past it."""
+            p, r = sample.problem, sample.problem.y - linear_predictor(sample.problem, sample.got)
+            X, sizes = p.X.T * p.row_weights, np.sort(np.abs(r))
+            fits = []
+            for cut in sizes[:-1]:
+                inner, outer = X @ (r * (np.abs(r) <= cut)), X @ (np.sign(r) * (np.abs(r) > cut))
+                t = -(inner @ outer) / (outer @ outer)
+                fits.append(
+                    (np.nan_to_num(np.abs(X @ np.clip(r, -t, t)).max() / max(t, 0), nan=np.inf), t)
+                )
+            return min(fits, default=(0, np.nan))[1] / p["threshold"]
+
+        factor = seen(max(wrong, key=lambda sample: sample.problem.d))
+        yield Suspect("minimises squared residuals", lambda sample: spectral.solve(sample.problem))
+        yield suspects.solves(
+            self,
+            f"multiplies the threshold by {factor:.6g}",
+            lambda p: p.given(threshold=factor * p["threshold"]),
+        )

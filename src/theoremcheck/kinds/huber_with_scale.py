@@ -1,0 +1,24 @@
+"""Huber's regression, at a threshold of the estimator's own choosing."""
+
+from .huber import Huber
+from .shared.regression import ties
+from .toolkit import Answer, Problem, Shapes, everyday
+
+
+class HuberWithScale(Huber):
+    """f(X, y) -> (w, threshold): Huber's minimiser at the threshold that it reports.
+
+    Its estimate of the scale is not judged. With an intercept it returns (w, b, threshold), and a
+    class reports `epsilon * scale_`.
+    """
+
+    title = "Huber's regression at its own threshold"
+    takes, class_parameters = (), {}
+    class_reports = (lambda model: model.epsilon * model.scale_,)
+    everyday = (*everyday.USUAL, ties)
+
+    def shapes(self, problem: Problem) -> Shapes:
+        return super().shapes(problem) | {"threshold": ()}
+
+    def as_answered(self, problem: Problem, answer: Answer) -> Problem:
+        return problem.given(threshold=float(answer["threshold"]))

@@ -1,0 +1,101 @@
+"""Any estimator whose objective can be written down."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import Array, DeclarationError
+
+from .shared.custom import Custom
+from .shared.regression import weight_error
+from .toolkit import Answer, Problem, once_per_problem, ratio
+
+_MOST_COLUMNS = 12
+# Of all that the fit gains over zero weights. A relative error of 10⁻⁴ in w gives about 10⁻⁸.
+_GAP, _GAP_IN_FLOAT32 = 1e-9, 1e-4
+_STEPS = 10.0 ** -np.arange(1, 8)
+
+
+class Minimises(Custom):
+    """Minimises(fit, objective): a search from the answer of `fit` finds no lower objective.
+
+    `objective(X, y, w, **parameters)` is given what `fit` returns, so with an intercept (w, b), and
+    any `sample_weight` and `offset`. It is infinite where w is not allowed. `rtol` is of the
+    objective. The search is local, so a pass is no proof.
+    """
+
+    title = "a minimiser of its objective"
+    ties = True
+    most_rows = 600
+
+    value: Callable[..., float]
+
+    def __init__(self, fit: Any, objective: Callable[..., float], **options: Any) -> None:
+        if not callable(objective):
+            raise DeclarationError(f"objective is {objective!r}. Pass a function of (X, y, w).")
+        self._set(value=objective)
+        super().__init__(fit, **{"most_fits": 800, **options})
+
+    def covers(self, problem: Problem) -> bool:
+        return problem.d <= _MOST_COLUMNS and super().covers(problem)
+
+    def rounding(self, problem: Problem) -> float:
+        return _GAP_IN_FLOAT32 if problem.layout == "float32" else _GAP
+
+    def objective(self, problem: Problem, answer: Answer) -> float:
+        w = (answer["w"].copy(), float(answer["b"])) if problem.intercept else answer["w"].copy()
+        with np.errstate(all="ignore"):
+            value = self.value(
+                problem.X.copy(), problem.y.copy(), w, **self.arguments(problem), **problem.extras
+            )
+        return float(np.nan_to_num(value, nan=np.inf, posinf=np.inf))
+
+    def as_answered(self, problem: Problem, answer: Answer) -> Problem:
+        return problem.given(its_answer=np.append(answer["w"], answer.get("b", [])))
+
+    @once_per_problem
+    def exact(self, problem: Problem) -> Answer:
+        """The lowest point found, by steps along the axes and then by descent."""
+        from scipy.optimize import minimize
+
+        def value(theta: Array) -> float:
+            return self.objective(problem, _unpacked(problem, theta))
+
+        zero = np.zeros(problem.d + problem.intercept)
+        start = problem.arguments.get("its_answer", zero)
+        start = start if len(start) == len(zero) else zero
+        axes = np.vstack([np.eye(len(zero)), -np.eye(len(zero)), start, -start])
+        points = [
+            start,
+            zero,
+            np.abs(start),
+            *(start + step * axis for step in _STEPS for axis in axes),
+        ]
+        values = [value(point) for point in points]
+        if len(set(values)) == 1:
+            raise DeclarationError(
+                f"The objective is {values[0]} whatever w is. Check that it uses w."
+            )
+        best = points[np.argmin(values)]
+        with np.errstate(all="ignore"):
+            lower = minimize(
+                value, best, method="BFGS", jac="3-point", options={"maxiter": 20, "gtol": 0}
+            ).x
+        return _unpacked(problem, min(best, lower, key=value))
+
+    def reference(self, problem: Problem) -> Answer:
+        return self.exact(problem)
+
+    def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
+        zero = _unpacked(problem, np.zeros(problem.d + problem.intercept))
+        reached, least, at_zero = (self.objective(problem, each) for each in (got, right, zero))
+        gain = at_zero - least if np.isfinite(at_zero) else 0.0
+        return ratio(max(reached - least, 0.0), max(gain, 0.1 * abs(least)))
+
+    def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
+        return float(weight_error(problem, got, other))
+
+
+def _unpacked(problem: Problem, theta: Array) -> Answer:
+    return {"w": theta[:-1], "b": theta[-1]} if problem.intercept else {"w": theta}

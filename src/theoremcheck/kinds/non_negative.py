@@ -1,0 +1,41 @@
+"""Non-negative least squares."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from theoremcheck import estimators
+
+from .shared import spectral
+from .shared.objective import SQUARES, Objective
+from .shared.regression import with_its_intercept
+from .shared.sticky import StickySquares
+from .toolkit import Answer, Problem, Sample, Suspect
+
+
+class NonNegative(StickySquares):
+    """f(X, y) -> w: a minimiser of ‖Xw − y‖ over w ≥ 0, at any shape and rank.
+
+    An intercept is not constrained. Where minimisers tie, it is judged on its fitted values.
+    """
+
+    title = "non-negative least squares"
+    builtin = estimators.non_negative
+    symmetric = False
+
+    def terms(self, problem: Problem) -> Objective:
+        return Objective(SQUARES, non_negative=True)
+
+    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+        def clipped(sample: Sample) -> Answer:
+            return {"w": np.maximum(spectral.solve(sample.problem)["w"], 0)}
+
+        def refitted(sample: Sample) -> Answer:
+            p, kept = sample.problem, clipped(sample)["w"] > 0
+            w = np.linalg.lstsq(p.plain[0] * kept, p.plain[1])[0]
+            return with_its_intercept(p, np.maximum(w, 0))
+
+        yield Suspect("ignores the constraint", lambda sample: spectral.solve(sample.problem))
+        yield Suspect("fits least squares, and sets the negative weights to zero", clipped)
+        yield Suspect("drops the columns of negative weight once, and never looks again", refitted)
+        yield from super().own_suspects(wrong)

@@ -1,0 +1,79 @@
+"""Any estimator at all, held to its own answers."""
+
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import DeclarationError
+
+from .shared.custom import Compared
+from .toolkit import MIXED, Answer, Kind, Maker, NoAnswer, Problem, everyday, invariants
+
+_SHAPES = [*MIXED, (40, 3), (100, 6)]
+
+
+def row_order(subject: "Invariants") -> everyday.Scenarios:
+    """The order of the rows moves nothing."""
+    return {"shuffled": everyday.of_shapes(Maker.problem, 2 * _SHAPES)} if subject.row_order else {}
+
+
+def repeated_rows(subject: Kind) -> everyday.Scenarios:
+    """A whole weight acts as repeated rows, and a weight of zero as no row."""
+
+    def counted(least: int) -> everyday.Inputs:
+        def build(make: Maker, n: int, d: int) -> Problem:
+            return make.pose(make.design(n, d), weights=least + make.rng.permutation(n) % 3.0)
+
+        return everyday.of_shapes(build, 2 * _SHAPES)
+
+    return {"whole weights": counted(1), "zero weights": counted(0)} if subject.weights else {}
+
+
+def types(subject: Kind) -> everyday.Scenarios:
+    """Sparse input gives what dense input gives, and float32 nearly what float64 gives."""
+    return {k: v for k, v in everyday.types(subject).items() if k in ("sparse", "float32")}
+
+
+class Invariants(Compared):
+    """Invariants(fit, ...): `fit` gives the same answer to a problem however it is written down.
+
+    Say which ways apply: `row_order`, which does by default, `weights`, `sparse` and `float32`. It
+    must also leave its inputs alone, unless it `overwrites`. No answer is shown to be right.
+    """
+
+    title = "invariant"
+    understands = ("intercept", "weights", "sparse", "float32", "randomised")
+    everyday = ()
+    invariants = (row_order, repeated_rows, types, invariants.repeatable, invariants.inputs)
+
+    row_order: bool
+
+    def __init__(self, fit: Any, *, row_order: bool = True, **options: Any) -> None:
+        self._set(row_order=row_order)
+        super().__init__(fit, **options)
+        if (
+            self.overwrites
+            and self.randomised
+            and not (row_order or self.weights or self.sparse or self.float32)
+        ):
+            raise DeclarationError(
+                "No invariance is left to check. Declare one, such as row_order."
+            )
+        remark = f"{self.name} is held only to its own answers, which may all be wrong."
+        self._set(remarks=(*self.remarks, remark))
+
+    def exact(self, problem: Problem) -> Answer:
+        """Its own answer to the same problem, written another way."""
+        rows, columns = np.arange(problem.n), np.arange(problem.d)
+        if problem.sample_weight is not None:
+            rows = np.repeat(rows, np.round(problem.sample_weight).astype(int))
+        elif problem.layout == "plain" and self.row_order:
+            rows = np.roll(rows[::-1], problem.n // 3)
+        other = self.part_of(problem, rows, columns).but(sample_weight=None, layout="plain")
+        outcome = self.ask(other)
+        if outcome.trouble:
+            raise NoAnswer(f"on the same problem, written another way, it {outcome.message}")
+        return outcome.answer
+
+    def reference(self, problem: Problem) -> Answer:
+        return self.exact(problem)

@@ -1,0 +1,42 @@
+"""Ready subjects for well-known routines. They hold conventions, and never an expected result."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..estimator_classes import changed_parameters, parameters_of
+from . import of_scipy, of_sklearn, of_statsmodels
+from .parameters import Adapter, Parameters
+
+# By top-level package and qualified name, so that any route to the routine finds it.
+_ADAPTERS: dict[str, Mapping[str, Callable[[Any, Parameters], Adapter]]] = {
+    "numpy": {"lstsq": of_scipy.lstsq},
+    "scipy": of_scipy.ADAPTERS,
+    "sklearn": of_sklearn.ADAPTERS,
+    "statsmodels": of_statsmodels.ADAPTERS,
+}
+
+
+def adapter_for(target: Any, asked: Mapping[str, Any]) -> Adapter | None:
+    routine = target if hasattr(target, "__qualname__") else type(target)
+    package = str(getattr(routine, "__module__", "")).split(".")[0]
+    adapt = _ADAPTERS.get(package, {}).get(routine.__qualname__)
+    # An instance of a statsmodels model is already bound to its data.
+    if adapt is None or (package == "statsmodels" and routine is not target):
+        return None
+    settings = asked.get("parameters", {})
+    values = {**({} if routine is target else parameters_of(target)), **settings}
+    given = Parameters(
+        routine.__qualname__, values, {*changed_parameters(target), *settings}, asked
+    )
+    adapter = adapt(target, given)
+    unknown = (
+        f"The adapter for {routine.__qualname__} does not know the parameter {name}. It is passed "
+        "on, and taken not to change the problem."
+        for name in given.unknown
+    )
+    passed = {name: value for name, value in settings.items() if name not in given.taken}
+    options = adapter.options | {
+        "parameters": {**adapter.options.get("parameters", {}), **passed},
+        "remarks": (*adapter.options.get("remarks", ()), *unknown),
+    }
+    return Adapter(adapter.kind, adapter.target, options)
