@@ -178,8 +178,8 @@ def cluster_by_runs(X, y, groups):
 
 
 @fault(kinds.ClusterCovariance, None, flavour="CR0")
-def cluster_without_signs(X, y, groups):
-    return cluster_by_masks(X, y, np.abs(groups))
+def cluster_in_one_byte(X, y, groups):
+    return cluster_by_masks(X, y, groups.astype(np.uint8))
 
 
 @fault(kinds.HACCovariance, "one lag too few")

@@ -29,7 +29,7 @@ def clusters(subject: Kind) -> everyday.Scenarios:
         "two groups": grouped(lambda rng, n: rng.permutation(n) % 2),
         "all singletons": grouped(lambda rng, n: rng.permutation(n)),
         "one large, the rest singletons": grouped(lambda rng, n: np.minimum(rng.permutation(n), 3)),
-        "negative labels": grouped(lambda rng, n: rng.permutation(n) % 5 - 2),
+        "large labels": grouped(lambda rng, n: 1000 + 256 * (rng.permutation(n) % 5)),
     }
 
 

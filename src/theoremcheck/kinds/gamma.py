@@ -60,7 +60,7 @@ class Gamma(glm.GLM):
         return y > 0
 
     def labels(self, scores: Array, rng: Rng) -> Array:
-        return np.exp(0.5 * glm.standardised(scores) + 0.3) * rng.gamma(5, 1 / 5, len(scores))
+        return np.exp(0.5 * glm.standardised(scores)) * rng.gamma(5, 1 / 5, len(scores))
 
     def predictions(self, method: str, eta: Array) -> list[Array]:
         return [np.exp(eta)] if method == "predict" else []

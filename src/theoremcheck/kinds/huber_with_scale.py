@@ -22,3 +22,7 @@ class HuberWithScale(Huber):
 
     def as_answered(self, problem: Problem, answer: Answer) -> Problem:
         return problem.given(threshold=float(answer["threshold"]))
+
+    def covers(self, problem: Problem) -> bool:
+        """A scale that collapses leaves absolute deviations, whose minimisers can tie."""
+        return problem["threshold"] > 0.005 * abs(problem.y).max() and super().covers(problem)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from theoremcheck.problems.domain import Condition
+
 from .parameters import Adapter, Parameters
 
 _ANY_INPUT = {"weights": True, "sparse": True, "float32": True}
@@ -121,7 +123,7 @@ def _logistic_regression(target: Any, given: Parameters) -> Adapter:
         "domain": () if penalty else "penalty == 0",
         "randomised": bool(stochastic) and given.get("random_state") is None,
         "most_fits": 1500 if stochastic else None,
-        **given.tightened("tol", least, tol=1e-8 if stochastic else 1e-12, max_iter=5000),
+        **given.tightened("tol", least, tol=1e-12, max_iter=5000),
     }
     given.harmless("random_state")
     if solver == "liblinear":
@@ -183,9 +185,13 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
         "l1_ratio",
     )
     kind, convention = "least-squares", {}
+    # Its step is of a fixed size, so its docs ask for standardised columns.
+    short = Condition("rows shorter than 15", lambda X: (X**2).sum(axis=1).max() < 15**2)
+    domain = ["n > d + 1", short]
     match given.get("penalty", "l2"):
         case "l2":
             kind, convention = "ridge", {"loss": "mean", **_alpha(given, 1e-4)}
+            domain.append("penalty <= 100")
         case "l1":
             kind, convention = "lasso", {"loss": "half-mean", **_alpha(given, 1e-4)}
         case "elasticnet":
@@ -194,13 +200,14 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
     careful = {
         "learning_rate": "adaptive",
         "eta0": 0.005,
-        "n_iter_no_change": 300,
-        "max_iter": 20_000,
+        "n_iter_no_change": 1000,
+        "max_iter": 50_000,
     }
     options = {
         "randomised": given.get("random_state") is None,
         "most_fits": 1200,
-        **given.tightened("tol", 0.05, tol=1e-7, **careful),
+        "domain": domain,
+        **given.tightened("tol", 0.05, tol=1e-9, **careful),
     }
     return Adapter(kind, target, options | convention)
 

@@ -106,8 +106,8 @@ class Parameters:
 
     def refuse(self, name: str, reason: str, remedy: str) -> None:
         raise DeclarationError(
-            f"{self._routine} with {name}={self._values.get(name)!r} cannot be checked: that {reason}. "
-            f"{remedy}."
+            f"{self._routine} with {name}={self._values.get(name)!r} cannot be checked: that "
+            f"{reason}. {remedy}."
         )
 
     @property
