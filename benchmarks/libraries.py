@@ -1,56 +1,186 @@
-"""What `theoremcheck verify` finds in the installed libraries.
+"""Write the page of what `theoremcheck verify` finds in the installed libraries.
 
-python benchmarks/libraries.py
+    python benchmarks/libraries.py [FOLDER] > docs/libraries.md
+
+The records are kept in FOLDER, if one is given, and those already there are not made again. It exits
+1 if a red result has no confirmation in findings.py.
 """
 
+import inspect
+import re
 import subprocess
 import sys
 import tempfile
+import textwrap
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata, util
 from pathlib import Path
 
+import numpy as np
+from findings import FINDINGS
 from tables import show
 
 from theoremcheck.record.files import read
 from theoremcheck.report import outline
 
-TARGETS = [
-    "numpy.linalg:lstsq",
-    "scipy.linalg:lstsq",
-    "scipy.sparse.linalg:lsqr",
-    "sklearn.linear_model:LinearRegression",
-    "sklearn.linear_model:Ridge",
-    "sklearn.linear_model:Ridge --set solver=svd",
-    "sklearn.linear_model:Ridge --set solver=sag --set random_state=0",
-    "sklearn.linear_model:QuantileRegressor",
-    "statsmodels.api:OLS",
-    "statsmodels.api:WLS",
-    "statsmodels.api:OLS.fit_regularized",
-    "statsmodels.api:QuantReg",
-]
+SOLVERS = ("newton-cholesky", "newton-cg", "liblinear", "sag", "saga")
+FAMILIES = ("logistic", "poisson", "gamma")
+ROUTINES = {
+    "numpy.linalg": ["lstsq"],
+    "scipy.linalg": ["lstsq"],
+    "scipy.sparse.linalg": ["lsqr"],
+    "scipy.optimize": ["nnls"],
+    "sklearn.linear_model": [
+        "LinearRegression",
+        "Ridge",
+        "Ridge --set solver=svd",
+        "Ridge --set solver=sag --set random_state=0",
+        "Lasso",
+        "LassoLars",
+        "ElasticNet",
+        *(f"{name} --set positive=True" for name in ("LinearRegression", "Ridge", "Lasso")),
+        "LogisticRegression",
+        *(f"LogisticRegression --set solver={solver}" for solver in SOLVERS),
+        "PoissonRegressor",
+        "PoissonRegressor --set solver=newton-cholesky",
+        "GammaRegressor",
+        "QuantileRegressor --as quantile",
+        "HuberRegressor",
+        "SGDRegressor",
+    ],
+    "statsmodels.api": [
+        "OLS",
+        *(f"OLS --set cov_type={name}" for name in ("HC3", "cluster", "HAC")),
+        "WLS",
+        "OLS.fit_regularized",
+        "QuantReg --as quantile",
+        "GLM",
+        *(f"{name} --as {kind}" for name in ("GLM", "GLM.fit_regularized") for kind in FAMILIES),
+        "Logit",
+        "Poisson",
+    ],
+}
+OTHERS = {
+    "glum": [*FAMILIES, "elastic_net"],
+    "skglm": ["lasso", "elastic_net"],
+    "celer": ["lasso"],
+}
+INSTALLED = [library for library in OTHERS if util.find_spec(library)]
+TARGETS = [f"{module}:{name}" for module, names in ROUTINES.items() for name in names]
+TARGETS += [f"other_libraries.py:{each}_{name}" for each in INSTALLED for name in OTHERS[each]]
+AXES = {"Column scales": "column_scales", "Collinearity": "collinearity", "Offset": "offset"}
+
+HEAD = """\
+# Findings in libraries
+
+This is what [`theoremcheck verify`](verify.md) finds in {versions}. One command writes this page:
+
+```console
+python benchmarks/libraries.py > docs/libraries.md
+```
+
+Each finding is confirmed by a few lines that do not use theoremcheck, and "got" and "right" are what
+those lines gave. They assume `numpy as np`, `pandas as pd`, `scipy.linalg`, `statsmodels.api as sm`,
+`sklearn.linear_model as sk`, and SciPy's `minimize` and `csr_matrix`. [The table at the end](#every-routine)
+has every routine that was tried."""
+LEGEND = """
+A routine *fails* if it is wrong on a well-conditioned input at a tight tolerance, and has an *error* if
+it raises there. It is *fragile* where, at its defaults, it keeps under two digits without a warning while a
+stable method keeps six. That is often a trade for speed, and no bug. The columns give the first level at which
+it happens: the ratio of two columns' scales, a column's size over its difference from another, and a column's
+mean over its spread. Only the fragile results that are shown above have been confirmed apart. Seconds are
+those of the checks, on one core. `OLS` is never given dependent columns."""
 
 
-def verify(target):
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "theoremcheck", "verify", *target.split()]
-        subprocess.run([*command, "--report", "run.json"], cwd=folder, stdout=subprocess.DEVNULL)
-        return read(Path(folder, "run.json"))
+def verify(target, folder):
+    path = Path(folder, re.sub(r"\W+", "_", target) + ".json").resolve()
+    if not path.exists():
+        command = [
+            sys.executable,
+            "-m",
+            "theoremcheck",
+            "verify",
+            *target.split(),
+            "--report",
+            path,
+        ]
+        subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.DEVNULL, check=False)
+    return read(path)
 
 
-def findings(target, record):
-    for first, *rest in outline.troubles(record):
-        text = f"{first.scenario}: {first.summary}"
-        if first.verdict.red:
-            text = f"`{first.name}` and {len(rest)} more. {first.cause}"
-        yield [f"`{target}`", first.verdict, text]
-    if not outline.troubles(record):
-        yield [f"`{target}`", "pass", "clean on every axis"]
+def explained(target, result):
+    return any(
+        re.search(targets, target) and (checks == result.verdict or result.name.startswith(checks))
+        for _, targets, checks, *_ in FINDINGS
+    )
+
+
+def run(function):
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return [" ".join(f"{x:.4g}" for x in np.ravel(each)) for each in function()]
+        except ValueError as error:
+            literal = re.search(r"right = \[([-\d, .]+)\]", inspect.getsource(function))
+            return [f"ValueError: {error}", literal[1] if literal else "as the last line computes"]
+
+
+def section(title, function):
+    finding, allowed, remedy = (" ".join(p.split()) for p in inspect.getdoc(function).split("\n\n"))
+    code = textwrap.dedent(
+        inspect.getsource(function).rpartition('"""\n')[2].rpartition("    return")[0]
+    )
+    got, right = run(function)
+    print(f"\n## {title}\n\n{finding}\n\n```py\n{code}# got   {got}\n# right {right}\n```\n")
+    print(f"**The library's docs.** {allowed}\n\n**Remedy.** {remedy}")
+
+
+def row(target, record):
+    def first_fragile(axis):
+        envelopes = [
+            r.envelope for r in record.results if r.theorem == f"stress.{axis}" and r.envelope
+        ]
+        levels = [
+            level.value for each in envelopes for level in each.levels if each.is_fragile(level)
+        ]
+        return f"{min(levels):.0e}".replace("e+0", "e").replace("e+", "e") if levels else ""
+
+    counts = outline.counts(record)
+    fragile = [r for r in record.results if r.verdict == "fragile"]
+    others = (
+        r.theorem.removeprefix("stress.") if r.envelope else "stops early, and warns"
+        for r in fragile
+    )
+    return [
+        f"`{target.removeprefix('other_libraries.py:').removeprefix('sklearn.linear_model:').removeprefix('statsmodels.api:')}`",
+        ", ".join(f"{count} {verdict}" for verdict, count in counts.items() if verdict.red)
+        or "none",
+        *map(first_fragile, AXES.values()),
+        "; ".join(
+            each.replace("_", " ") for each in dict.fromkeys(others) if each not in AXES.values()
+        ),
+        f"{sum(result.fits for result in record.results):,}",
+        round(sum(result.seconds for result in record.results)),
+    ]
 
 
 if __name__ == "__main__":
-    records = {target: verify(target) for target in TARGETS}
-    rows = [row for target, record in records.items() for row in findings(target, record)]
-    versions = records[TARGETS[0]].versions
-    title = ", ".join(
-        f"{n} {versions[n]}" for n in ("numpy", "scipy", "scikit-learn", "statsmodels")
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
+        folder = sys.argv[1] if sys.argv[1:] else scratch
+        records = dict(
+            zip(TARGETS, pool.map(verify, TARGETS, [folder] * len(TARGETS)), strict=True)
+        )
+    libraries = ["numpy", "scipy", "scikit-learn", "statsmodels", *INSTALLED]
+    print(HEAD.format(versions=", ".join(f"{name} {metadata.version(name)}" for name in libraries)))
+    for title, _, _, needs, function in FINDINGS:
+        if needs in (None, *INSTALLED):
+            section(title, function)
+    header = ["Routine", "Red checks", *AXES, "Also fragile in", "Fits compared", "Seconds"]
+    show("Every routine", header, [row(*each) for each in records.items()])
+    print(LEGEND)
+    red = [
+        (target, r) for target, record in records.items() for r in record.results if r.verdict.red
+    ]
+    sys.exit(
+        "\n".join(f"{target}: {r.name}" for target, r in red if not explained(target, r)) or None
     )
-    show(title, ["Target", "Verdict", "Finding"], rows)

@@ -5,13 +5,14 @@ from importlib.metadata import version
 import numpy as np
 import pytest
 import scipy.linalg
+import scipy.optimize
 import scipy.sparse
 import statsmodels.api as sm
 from sklearn import linear_model
 from zoo import first_red, results
 from zoo.sound import classical, lstsq
 
-from theoremcheck import Inference, LeastSquares, MinNorm
+from theoremcheck import Inference, LeastSquares, MinNorm, kinds
 from theoremcheck.checks.targets import as_subject
 
 HEADLINE = "(minnorm.(formula|pythagoras|risk)|ridge.(risk|formula|slope0|beats)|mse.train|crb)"
@@ -41,6 +42,19 @@ def test_the_headline_theorems_hold(routine):
         sm.WLS,
         scipy.linalg.lstsq,
         scipy.sparse.linalg.lsqr,
+        scipy.optimize.nnls,
+        linear_model.Lasso,
+        linear_model.LassoLars,
+        linear_model.ElasticNet,
+        linear_model.LogisticRegression,
+        linear_model.LogisticRegression(solver="liblinear"),
+        linear_model.PoissonRegressor,
+        linear_model.GammaRegressor,
+        linear_model.HuberRegressor,
+        linear_model.SGDRegressor(random_state=0),
+        sm.Logit,
+        sm.Poisson,
+        as_subject(sm.GLM.fit_regularized, kinds.Poisson),
     ],
 )
 def test_an_adapter_has_the_right_conventions(routine):
@@ -60,10 +74,16 @@ def statsmodels_qr(X, y):
             ("scikit-learn", "1.9.1"): [
                 (linear_model.LinearRegression, r"stress.*\[column scales\]", "fragile"),
                 (linear_model.Ridge, r"stress.*\[column scales, sparse\]", "fragile"),
+                (linear_model.LogisticRegression, r"stress.*\[offset\]", "fragile"),
+                (linear_model.PoissonRegressor, "stress.offset", "fragile"),
+                (linear_model.HuberRegressor, r"stress.*\[offset\]", "fragile"),
+                (linear_model.Lasso, "stress.penalty.no penalty", "fragile"),
             ],
             ("statsmodels", "0.15"): [
                 (sm.QuantReg, "stress.offset", "fragile"),
                 (sm.QuantReg, "stress.label_units", "fragile"),
+                (as_subject(sm.GLM.fit_regularized, kinds.Logistic), "stress.offset", "fragile"),
+                (as_subject(sm.GLM, kinds.Gamma), "everyday.labels.all equal", "error"),
                 (sm.WLS, "everyday.weights.some zeros", "fail"),
                 (MinNorm(statsmodels_qr), "everyday.rank", "fail"),
             ],

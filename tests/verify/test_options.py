@@ -14,6 +14,7 @@ import theoremcheck
 from theoremcheck import DeclarationError, verify
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.targets import as_subject
+from theoremcheck.kinds import table
 
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(37, 4)), columns=list("abcy"))
 # Each option, and how a call shows that it was acted on.
@@ -52,6 +53,26 @@ def test_an_option_reaches_the_subject_or_is_refused(kind, option):
         if call.args[0].theorem.startswith(("everyday", "design")) and not any(seen):
             call.args[0].run(Settings())
     assert any(seen)
+
+
+@pytest.mark.parametrize("option", [*list(OPTIONS)[:-1], "offset"])
+@pytest.mark.parametrize("name", table.names())
+def test_so_it_does_for_every_kind_in_the_table(name, option):
+    options, shows = OPTIONS.get(option, ({"offset": True}, lambda X, y, given: "offset" in given))
+    kind, seen = table.kind_named(name), []
+    needed = {"loss": "sum"} if hasattr(kind, "losses") else {}
+    needed |= {"flavour": kind.flavours[0]} if hasattr(kind, "flavours") else {}
+
+    def spy(X, y, *arguments, **keywords):
+        seen.append(shows(X, y, keywords))
+        raise NotImplementedError
+
+    if option not in (*kind.understands, "parameters"):
+        with pytest.raises(DeclarationError, match=f"{option} does not apply"):
+            kind(spy, **needed, **options)
+        return
+    families = "everyday.(types.(sparse|float32|strided)|weights|offsets|responses)"
+    assert any(any(seen) for _ in results(kind(spy, **needed, **options), families))
 
 
 def answering(kind, factor=1.0, **options):
@@ -102,16 +123,21 @@ def test_a_target_needs_a_design():
 @pytest.mark.parametrize(
     ("routine", "parameters"),
     [
-        (linear_model.Ridge, {"positive": True}),
         (linear_model.Ridge, {"tol": 0.5}),
         (linear_model.Ridge, {"solver": "unheard of"}),
-        (linear_model.LinearRegression, {"positive": True}),
-        (linear_model.QuantileRegressor, {"quantile": 0.9}),
         (linear_model.QuantileRegressor, {"alpha": 0.1}),
-        (sm.OLS, {"cov_type": "HC3"}),
+        (sm.OLS, {"cov_type": "hac-panel"}),
+        (sm.OLS, {"cov_kwds": {"use_correction": True}, "cov_type": "HAC"}),
+        (sm.GLM, {"family": sm.families.Gamma()}),
+        (sm.QuantReg, {"q": 9}),
+        (linear_model.LogisticRegression, {"class_weight": "balanced"}),
+        (linear_model.LogisticRegression, {"l1_ratio": 1}),
+        (linear_model.LogisticRegression, {"solver": "liblinear", "fit_intercept": True}),
+        (linear_model.HuberRegressor, {"alpha": 1}),
+        (linear_model.SGDRegressor, {"loss": "huber"}),
+        (linear_model.Lasso, {"tol": 0.1}),
         (sm.OLS.fit_regularized, {"L1_wt": 0.5}),
         (sm.OLS.fit_regularized, {"alpha": 2}),
-        (sm.QuantReg, {"q": 0.9}),
         (np.linalg.lstsq, {"rcond": 0.5}),
         (scipy.sparse.linalg.lsqr, {"damp": 1}),
         (scipy.sparse.linalg.lsqr, {"conlim": 2}),
@@ -126,13 +152,37 @@ def test_a_parameter_that_changes_the_problem_is_refused(routine, parameters):
     ("instance", "parameter"),
     [
         (linear_model.QuantileRegressor(), "alpha"),
-        (linear_model.Ridge(positive=True), "positive"),
         (linear_model.Ridge(alpha=[1, 2]), "alpha"),
     ],
 )
 def test_an_instance_is_held_to_the_same(instance, parameter):
     with pytest.raises(DeclarationError, match=parameter):
         verify(instance)
+
+
+@pytest.mark.parametrize(
+    ("routine", "parameters", "described"),
+    [
+        (linear_model.Ridge, {"positive": True}, 'the elastic net with loss="sum" over w ≥ 0'),
+        (linear_model.Lasso, {"positive": True}, 'the lasso with loss="half-mean" over w ≥ 0'),
+        (linear_model.LinearRegression, {"positive": True}, "non-negative least squares"),
+        (linear_model.QuantileRegressor, {"quantile": 0.9}, "quantile regression"),
+        (sm.QuantReg, {"q": 0.9}, "quantile regression"),
+        (sm.OLS, {"cov_type": "HC3"}, "the sandwich covariance HC3"),
+        (sm.OLS, {"cov_type": "cluster"}, "the clustered covariance CR1"),
+        (
+            sm.OLS,
+            {"cov_type": "cluster", "cov_kwds": {"use_correction": False}},
+            "the clustered covariance CR0",
+        ),
+        (sm.OLS, {"cov_type": "HAC"}, "the Newey–West covariance"),
+        (sm.GLM, {"family": "Poisson"}, 'Poisson regression with loss="sum"'),
+    ],
+)
+def test_a_parameter_that_makes_it_another_kind_is_honoured(routine, parameters, described):
+    subject = as_subject(routine, parameters=parameters)
+    assert subject.description == described
+    assert next(results(subject, "everyday.shapes.tall")).verdict == "pass"
 
 
 def test_an_instances_own_penalty_is_tried():
@@ -148,7 +198,7 @@ def test_leave_to_overwrite_is_honoured():
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        ("sklearn.linear_model:Ridge --set positive=True", 2, "positive=True"),
+        ("sklearn.linear_model:LogisticRegression --set l1_ratio=1", 2, "l1_ratio=1"),
         ("statsmodels.api:OLS --set colour=3", 0, "does not know the parameter colour"),
         ("statsmodels.api:OLS --weights", 2, "does not take --weights"),
     ],

@@ -107,3 +107,11 @@ def test_the_built_in_estimator_earns_a_subject_no_pass(cli, write, options, sta
     write("my.py", NEARLY)
     done = cli(f"verify my.py:subject {options}")
     assert (done[0], words in done[1]) == (status, True), done[1]
+
+
+def test_an_iterative_subject_is_not_asked_to_be_exactly_linear():
+    def rough(X, y, penalty):
+        return ridge_by_svd(X, y, penalty) * (1 + 1e-4 * np.cos(y[0]))
+
+    found = list(results(Ridge(rough, loss="sum", rtol=1e-2), "bv.decomp"))
+    assert {result.verdict for result in found} == {"pass"}

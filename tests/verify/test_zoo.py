@@ -8,12 +8,12 @@ from zoo.sound import STABLE, lstsq, normal_equations, ridge_by_svd
 from theoremcheck import LeastSquares, MinNorm, Ridge
 
 # benchmarks/subjects.py runs every check on each, over many seeds.
-QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant", "ridge.too_large")
+QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant", "object", "ridge.too_large")
 
 
 @pytest.mark.parametrize(("subject", "cause"), FAULTY, ids=[each.name for each, _ in FAULTY])
 def test_a_fault_is_caught_and_never_misnamed(subject, cause):
-    result = first_red(subject)
+    result = first_red(subject, "(?!everyday.draws)") or first_red(subject, "everyday.draws")
     assert result.verdict == "fail"
     assert cause in result.cause if cause else not result.diagnosed
 

@@ -121,7 +121,15 @@ def offset(subject: Kind) -> Scenarios:
         X = problem.X + np.array([0, offset, variant * offset])
         return problem.but(X=X if problem.intercept else np.insert(X, 0, 1.0, axis=1))
 
-    return _dense_and_sparse(subject, "offset", Axis("mean over spread", RATIOS, build))
+    def alone(mild: Mild, offset: float, variant: int) -> Problem:
+        problem = mild([8, _ROWS][variant], 1)
+        X = problem.X + offset
+        return problem.but(X=X if problem.intercept else np.insert(X, 0, 1.0, axis=1))
+
+    axis = Axis("mean over spread", RATIOS, build)
+    # With no other column to make progress on, an iteration can stall and call that convergence.
+    lone = {"offset of the only column": replace(axis, build=alone)} if subject.iterative else {}
+    return _dense_and_sparse(subject, "offset", axis) | lone
 
 
 def units(subject: Kind) -> Scenarios:

@@ -186,8 +186,11 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
     )
     kind, convention = "least-squares", {}
     # Its step is of a fixed size, so its docs ask for standardised columns.
-    short = Condition("rows shorter than 15", lambda X: (X**2).sum(axis=1).max() < 15**2)
-    domain = ["n > d + 1", short]
+    domain = [
+        "n > d + 1",
+        Condition("rows shorter than 15", lambda X: (X**2).sum(axis=1).max() < 15**2),
+        Condition("entries that vary by 0.3 or more", lambda X: X.std(axis=0).max() >= 0.3),
+    ]
     match given.get("penalty", "l2"):
         case "l2":
             kind, convention = "ridge", {"loss": "mean", **_alpha(given, 1e-4)}

@@ -110,7 +110,7 @@ def _family(given: Parameters) -> tuple[str, Any]:
 def _glm(model: Any, given: Parameters) -> Adapter:
     kind, family = _family(given)
     given.harmless("method", "scale", "cov_type", "cov_kwds", "use_t", "disp", "wls_method")
-    # With a log link for gamma, its steps are Fisher's and not Newton's, and converge only linearly.
+    # For gamma its steps are Fisher's and not Newton's, and converge only linearly.
     careful = given.tightened(
         "tol", 1e-4 * (kind == "gamma"), tol=1e-11, tol_criterion="params", maxiter=300
     )

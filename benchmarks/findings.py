@@ -1,0 +1,270 @@
+"""Findings in libraries, each confirmed by a few lines that do not use theoremcheck.
+
+A function returns what the library gives, and what is right. Its docstring is the finding, whether
+the library's docs allow it, and the remedy. `confirms` says which of verify's results it explains.
+"""
+
+import numpy as np
+import pandas as pd
+import scipy.linalg
+import statsmodels.api as sm
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+from sklearn import linear_model as sk
+
+FINDINGS = []
+
+
+def confirms(title, targets, checks, needs=None):
+    return lambda function: FINDINGS.append((title, targets, checks, needs, function))
+
+
+@confirms("`PoissonRegressor` on a column of years", "PoissonRegressor$", "stress.offset")
+def _():
+    """The slope stays at zero, and nothing warns. A tighter `tol` does not help.
+
+    The docs say that it stops once the gradient is under `tol`, and do not ask for centred columns.
+
+    Centre the columns, or use `solver="newton-cholesky"`.
+    """
+    x, y = np.arange(8.0)[:, None], [1, 0, 2, 3, 2, 5, 7, 9]
+    got = sk.PoissonRegressor().fit(x + 2000, y).coef_
+    right = sk.PoissonRegressor().fit(x, y).coef_
+    return got, right
+
+
+@confirms("`LogisticRegression` far from zero", "LogisticRegression$", "stress.offset")
+def _():
+    """The slope stays at zero, and nothing warns.
+
+    The docs ask for columns of like scale for `sag` and `saga` only.
+
+    Centre the columns, or pass `tol=1e-12`.
+    """
+    x, y = np.arange(8.0)[:, None], [0, 0, 1, 0, 1, 0, 1, 1]
+    got = sk.LogisticRegression().fit(x + 1e4, y).coef_[0]
+    right = sk.LogisticRegression().fit(x, y).coef_[0]
+    return got, right
+
+
+@confirms("`HuberRegressor` on a column of years", "HuberRegressor", "stress.offset")
+def _():
+    """The slope stays near zero, and nothing warns. A tighter `tol` does not help.
+
+    The docs note that features may differ in scale, and say nothing of their means.
+
+    Centre the columns.
+    """
+    x, y = np.arange(8.0)[:, None], [1, 3, 2, 5, 4, 7, 6, 20]
+    got = sk.HuberRegressor().fit(x + 2000, y).coef_
+    right = sk.HuberRegressor().fit(x, y).coef_
+    return got, right
+
+
+@confirms("`Lasso(alpha=0)` in small units", ":Lasso$", "stress.penalty")
+def _():
+    """It stops before its first step. It warns about `alpha=0`, but so do its right fits.
+
+    The docs advise against `alpha=0`.
+
+    Use `LinearRegression`, or pass `tol=1e-12`.
+    """
+    x, y = np.arange(8.0)[:, None] / 1000, [1, 0, 2, 3, 2, 5, 7, 9]
+    got = sk.Lasso(alpha=0).fit(x, y).coef_
+    right = sk.LinearRegression().fit(x, y).coef_
+    return got, right
+
+
+@confirms("`LinearRegression` beside a large column", "LinearRegression$", "stress.column_scales")
+def _():
+    """A 0/1 feature beside a column in the millions gets a weight of zero.
+
+    Allowed: since 1.9, `tol=1e-6` is documented as the cutoff on singular values.
+
+    Pass a smaller `tol`, or rescale the columns.
+    """
+    X, y = np.array([[0, 0], [1, 1], [2, 0], [3, 1], [4, 1]]), [1, 7, 3, 9, 10]
+    got = sk.LinearRegression().fit(X * [1e7, 1], y).coef_
+    right = sk.LinearRegression().fit(X, y).coef_ / [1e7, 1]
+    return got, right
+
+
+@confirms("`Ridge` on sparse columns of unlike scale", ":Ridge$", "stress.column_scales")
+def _():
+    """The sparse path stops early, and drops the small column.
+
+    Allowed: the sparse solvers are iterative, and stop at `tol`.
+
+    Pass a smaller `tol`, or dense input.
+    """
+    X, y = np.array([[0, 0], [1e5, 1], [2e5, 0], [3e5, 1], [4e5, 1]]), [1, 16, 21, 36, 46]
+    got = sk.Ridge().fit(csr_matrix(X), y).coef_
+    right = sk.Ridge().fit(X, y).coef_
+    return got, right
+
+
+@confirms('`Ridge(solver="sag")` on few rows', "Ridge --set solver=sag", "")
+def _():
+    """It can stop far from the answer, with no warning. With sample weights it can also diverge.
+
+    Partly allowed: the docs recommend `sag` for large data, in columns of like scale.
+
+    Use the default solver.
+    """
+    X, y = [[1], [-0.8], [1]], [2, 0.9, 3]
+    got = sk.Ridge(9.4, solver="sag", random_state=0).fit(X, y).coef_
+    right = sk.Ridge(9.4).fit(X, y).coef_
+    return got, right
+
+
+@confirms("`scipy.linalg.lstsq` on dependent columns", "scipy.linalg:lstsq", "")
+def _():
+    """The weights are near 10¹⁴. Which inputs are affected varies with the BLAS.
+
+    The default cutoff ε·σ₁ is within the rounding of a zero singular value. The docs leave it unsaid.
+
+    Pass `cond`. NumPy uses ε·max(n, d).
+    """
+    rows = np.arange(300)
+    X, y = np.column_stack([np.ones(300), np.eye(3)[rows % 3]]), rows % 5
+    got = scipy.linalg.lstsq(X, y)[0]
+    right = np.linalg.lstsq(X, y)[0]
+    return got, right
+
+
+@confirms("`numpy.linalg.lstsq` on timestamps", "numpy.linalg:lstsq", "stress.offset")
+def _():
+    """The slope is dropped. This routine is the yardstick, so it is never called fragile.
+
+    Allowed: `rcond` is documented.
+
+    Centre the columns.
+    """
+    x = np.arange(8.0)
+    got = np.linalg.lstsq(np.column_stack([x + 1.7e9, np.ones(8)]), 5 + 2 * x)[0][:1]
+    right = [2]
+    return got, right
+
+
+@confirms("statsmodels' `WLS` with weights of zero", "WLS", "")
+def _():
+    """Such rows count as observations, so the standard errors are too small.
+
+    The docs take weights as inverse variances, and do not discuss zeros.
+
+    Drop those rows.
+    """
+    X, y = sm.add_constant(np.arange(6)), np.array([1, 3, 4, 8, 0, 0])
+    got = sm.WLS(y, X, weights=[1, 1, 1, 1, 0, 0]).fit().bse
+    right = sm.OLS(y[:4], X[:4]).fit().bse
+    return got, right
+
+
+@confirms("statsmodels' `QuantReg` far from zero", "QuantReg", "stress.offset")
+def _():
+    """The slope is lost. Small units of y mislead it too.
+
+    Its thresholds of 1e-6 on steps and residuals are absolute. The docs do not ask for scaling.
+
+    Standardise X and y.
+    """
+    x, y = np.arange(7), [1, 3, 5, 7, 9, 11, 20]
+    got = sm.QuantReg(y, sm.add_constant(x + 1e4)).fit().params[1:]
+    right = sm.QuantReg(y, sm.add_constant(x)).fit().params[1:]
+    return got, right
+
+
+@confirms("statsmodels' `GLM` on a perfect fit", "GLM( --as gamma)?$", "error")
+def _():
+    """With the Gaussian or gamma family it raises, since the estimated scale is zero.
+
+    The message itself asks for a report.
+
+    Pass `scale=1` to `fit`.
+    """
+    X, y = sm.add_constant(np.arange(8.0)), np.full(8, 3.0)
+    got = sm.GLM(y, X).fit().params
+    right = [3, 0]
+    return got, right
+
+
+@confirms("statsmodels' gamma `GLM` diverges", "GLM --as gamma", "everyday")
+def _():
+    """Its Fisher scoring has no line search. On skewed labels it overflows, or ends in a cycle.
+
+    The results' `converged` is then false, and nothing warns.
+
+    Check `converged`, or pass `method="bfgs"`.
+    """
+    x, y = np.array([-0.3, -1, -2, 1, 0.3]), np.array([1, 1, 6, 3, 1])
+    got = sm.GLM(y, x, sm.families.Gamma(sm.families.links.Log())).fit(maxiter=300).params
+    right = minimize(lambda w: np.sum(y * np.exp(-w * x) + w * x), [0]).x
+    return got, right
+
+
+@confirms("statsmodels' gamma `GLM.fit_regularized`", "fit_regularized --as gamma", "")
+def _():
+    """Its ridge fit is not the minimiser, or is the starting point. It warns.
+
+    The docs give the penalised likelihood as the objective, for every family.
+
+    Use scikit-learn's `GammaRegressor`.
+    """
+    x, y = np.array([[-5.0], [-3.0]]), np.array([1.0, 2.0])
+    model = sm.GLM(y, sm.add_constant(x), sm.families.Gamma(sm.families.links.Log()))
+    got = model.fit_regularized(alpha=np.array([0, 33]), L1_wt=0).params
+    fitted = sk.GammaRegressor(alpha=33, tol=1e-10).fit(x, y)
+    right = [fitted.intercept_, *fitted.coef_]
+    return got, right
+
+
+@confirms(
+    "statsmodels' `GLM.fit_regularized` far from zero",
+    "fit_regularized --as logistic",
+    "stress.offset",
+)
+def _():
+    """The slope stays at zero, and nothing warns.
+
+    The docs do not ask for centred columns.
+
+    Centre the columns.
+    """
+    x, y = np.arange(8.0), [0, 0, 1, 0, 1, 0, 1, 1]
+    options = {"alpha": np.array([0.1, 0]), "L1_wt": 0}
+    far, near = (sm.add_constant(each, prepend=False) for each in (x + 1e5, x))
+    got = sm.GLM(y, far, sm.families.Binomial()).fit_regularized(**options).params[:1]
+    right = sm.GLM(y, near, sm.families.Binomial()).fit_regularized(**options).params[:1]
+    return got, right
+
+
+@confirms("glum's `predict` on reordered columns", "glum", "object.frames", needs="glum")
+def _():
+    """It takes a DataFrame's columns by position, though it recorded their names.
+
+    scikit-learn's estimators, whose interface it follows, raise here.
+
+    Select the columns in the order of `feature_names_`.
+    """
+    from glum import GeneralizedLinearRegressor
+
+    X = pd.DataFrame({"a": [0.0, 1, 2, 3], "b": [1.0, 0, 0, 1]})
+    model = GeneralizedLinearRegressor().fit(X, 2 * X.a + 5 * X.b)
+    got = model.predict(X[["b", "a"]])
+    right = model.predict(X)
+    return got, right
+
+
+@confirms("glum on constant labels", "glum", "error", needs="glum")
+def _():
+    """With a log link it refuses, though a minimiser exists.
+
+    The refusal is deliberate, and says why.
+
+    The weights are zero, and the intercept is the logarithm of the label.
+    """
+    from glum import GeneralizedLinearRegressor
+
+    got = GeneralizedLinearRegressor(family="poisson").fit([[0.0], [1], [2]], [2, 2, 2]).coef_
+    right = [0]
+    return got, right
