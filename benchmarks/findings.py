@@ -121,7 +121,7 @@ def _():
 def _():
     """The weights are near 10¹⁴. Which inputs are affected varies with the BLAS.
 
-    The default cutoff ε·σ₁ is within the rounding of a zero singular value. The docs leave it unsaid.
+    They do not give the default cutoff, ε·σ₁, which is within the rounding of a zero.
 
     Pass `cond`. NumPy uses ε·max(n, d).
     """
@@ -183,8 +183,8 @@ def _():
     Pass `scale=1` to `fit`.
     """
     X, y = sm.add_constant(np.arange(8.0)), np.full(8, 3.0)
-    got = sm.GLM(y, X).fit().params
     right = [3, 0]
+    got = sm.GLM(y, X).fit().params
     return got, right
 
 
@@ -197,8 +197,8 @@ def _():
     Check `converged`, or pass `method="bfgs"`.
     """
     x, y = np.array([-0.3, -1, -2, 1, 0.3]), np.array([1, 1, 6, 3, 1])
-    got = sm.GLM(y, x, sm.families.Gamma(sm.families.links.Log())).fit(maxiter=300).params
     right = minimize(lambda w: np.sum(y * np.exp(-w * x) + w * x), [0]).x
+    got = sm.GLM(y, x, sm.families.Gamma(sm.families.links.Log())).fit(maxiter=300).params
     return got, right
 
 
@@ -265,6 +265,6 @@ def _():
     """
     from glum import GeneralizedLinearRegressor
 
-    got = GeneralizedLinearRegressor(family="poisson").fit([[0.0], [1], [2]], [2, 2, 2]).coef_
     right = [0]
+    got = GeneralizedLinearRegressor(family="poisson").fit([[0.0], [1], [2]], [2, 2, 2]).coef_
     return got, right

@@ -2,8 +2,8 @@
 
     python benchmarks/libraries.py [FOLDER] > docs/libraries.md
 
-The records are kept in FOLDER, if one is given, and those already there are not made again. It exits
-1 if a red result has no confirmation in findings.py.
+The records are kept in FOLDER, if one is given, and those already there are not made again. It
+exits 1 if a red result has no confirmation in findings.py.
 """
 
 import inspect
@@ -69,28 +69,32 @@ OTHERS = {
 INSTALLED = [library for library in OTHERS if util.find_spec(library)]
 TARGETS = [f"{module}:{name}" for module, names in ROUTINES.items() for name in names]
 TARGETS += [f"other_libraries.py:{each}_{name}" for each in INSTALLED for name in OTHERS[each]]
+OBVIOUS = "^(other_libraries.py|sklearn.linear_model|statsmodels.api):"
 AXES = {"Column scales": "column_scales", "Collinearity": "collinearity", "Offset": "offset"}
 
 HEAD = """\
 # Findings in libraries
 
-This is what [`theoremcheck verify`](verify.md) finds in {versions}. One command writes this page:
+This is what [`theoremcheck verify`](verify.md) finds in
+{versions}.
+One command writes this page:
 
 ```console
 python benchmarks/libraries.py > docs/libraries.md
 ```
 
-Each finding is confirmed by a few lines that do not use theoremcheck, and "got" and "right" are what
-those lines gave. They assume `numpy as np`, `pandas as pd`, `scipy.linalg`, `statsmodels.api as sm`,
-`sklearn.linear_model as sk`, and SciPy's `minimize` and `csr_matrix`. [The table at the end](#every-routine)
-has every routine that was tried."""
+Each finding is confirmed by a few lines that do not use theoremcheck, and "got" and "right" are
+what those lines gave. They assume `numpy as np`, `pandas as pd`, `scipy.linalg`,
+`statsmodels.api as sm`, `sklearn.linear_model as sk`, and SciPy's `minimize` and `csr_matrix`.
+[The table at the end](#every-routine) has every routine that was tried."""
 LEGEND = """
-A routine *fails* if it is wrong on a well-conditioned input at a tight tolerance, and has an *error* if
-it raises there. It is *fragile* where, at its defaults, it keeps under two digits without a warning while a
-stable method keeps six. That is often a trade for speed, and no bug. The columns give the first level at which
-it happens: the ratio of two columns' scales, a column's size over its difference from another, and a column's
-mean over its spread. Only the fragile results that are shown above have been confirmed apart. Seconds are
-those of the checks, on one core. `OLS` is never given dependent columns."""
+A routine *fails* if it is wrong on a well-conditioned input at a tight tolerance, and has an
+*error* if it raises there. It is *fragile* where, at its defaults, it keeps under two digits
+without a warning while a stable method keeps six. That is often a trade for speed, and no bug.
+The columns give the first level at which it happens: the ratio of two columns' scales, a
+column's size over its difference from another, and a column's mean over its spread. Only the
+fragile results that are shown above have been confirmed apart. Seconds are those of the checks,
+on one core. `OLS` is never given dependent columns."""
 
 
 def verify(target, folder):
@@ -116,13 +120,17 @@ def explained(target, result):
     )
 
 
+def spelled(numbers):
+    return " ".join(f"{x:.4g}" for x in np.ravel(numbers))
+
+
 def run(function):
     with warnings.catch_warnings(action="ignore"):
         try:
-            return [" ".join(f"{x:.4g}" for x in np.ravel(each)) for each in function()]
+            return [*map(spelled, function())]
         except ValueError as error:
-            literal = re.search(r"right = \[([-\d, .]+)\]", inspect.getsource(function))
-            return [f"ValueError: {error}", literal[1] if literal else "as the last line computes"]
+            right = error.__traceback__.tb_next.tb_frame.f_locals["right"]
+            return [f"ValueError: {error}", spelled(right)]
 
 
 def section(title, function):
@@ -152,7 +160,7 @@ def row(target, record):
         for r in fragile
     )
     return [
-        f"`{target.removeprefix('other_libraries.py:').removeprefix('sklearn.linear_model:').removeprefix('statsmodels.api:')}`",
+        f"`{re.sub(OBVIOUS, '', target)}`",
         ", ".join(f"{count} {verdict}" for verdict, count in counts.items() if verdict.red)
         or "none",
         *map(first_fragile, AXES.values()),

@@ -34,10 +34,11 @@ DESCENT = {"loss": "half-mean", "rtol": 1e-5, "most_fits": 1500}
 with suppress(ImportError):
     import skglm
 
-    careful = {"tol": 1e-11, "max_iter": 100, "max_epochs": 5000}
-    skglm_lasso = kinds.Lasso(skglm.Lasso, name="skglm.Lasso", careful=careful, **DESCENT)
+    # Under stress its default of 50,000 epochs takes many seconds a fit.
+    settings = {"parameters": {"max_epochs": 500}, "careful": {"tol": 1e-11, "max_epochs": 5000}}
+    skglm_lasso = kinds.Lasso(skglm.Lasso, name="skglm.Lasso", **settings, **DESCENT)
     skglm_elastic_net = kinds.ElasticNet(
-        skglm.ElasticNet, name="skglm.ElasticNet", convention=mixed, careful=careful, **DESCENT
+        skglm.ElasticNet, name="skglm.ElasticNet", convention=mixed, **settings, **DESCENT
     )
 
 with suppress(ImportError):

@@ -158,7 +158,7 @@ class Subject:
         own = " and ".join(self.own_arguments)
         careful = ", ".join(f"{name}={value!r}" for name, value in self.careful.items())
         notes = {
-            f"{self.name} is run with {careful}, but under stress with its defaults.": careful,
+            f"{self.name} is run with {careful}, but not under stress.": careful,
             f"{self.name} is allowed a relative error of {allowed}.": allowed,
             f"{self.name} is randomised, so two calls need not agree.": self.randomised,
             f"{self.name} is allowed to overwrite its inputs.": self.overwrites,
