@@ -16,7 +16,7 @@ import truths
 from tables import interval, rate, show
 
 from theoremcheck import Mean
-from theoremcheck.checks.check import one_thread
+from theoremcheck._threads import one_thread
 from theoremcheck.decision import means
 from theoremcheck.decision.evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE
 from theoremcheck.decision.judge import judge
@@ -119,10 +119,14 @@ def matrices_at_looser_levels(runs):
             yield row
 
 
-def blind_spot(runs):
+def blind_spot(runs, bounded):
     for one_in in (500, 5_000, 50_000, 500_000):
-        true, false = (verdicts(truths.rare_event(one_in, t), runs, "rare") for t in (1.0, 0.9))
+        true, false = (
+            verdicts(truths.rare_event(one_in, t, bounded), runs, "rare") for t in (1.0, 0.9)
+        )
         counts = true["fail"], true["inconclusive"], false["pass"]
+        if bounded and (true["fail"] or false["pass"]):
+            broken_promises.append(f"a bounded mean was misled by an event of 1 in {one_in:,}")
         yield [f"1 in {one_in:,}", *(rate(count, runs) for count in counts)]
 
 
@@ -142,7 +146,8 @@ def main():
     header = ["Claim", *(f"False {verdict}, z = {z}" for z in (1, 2) for verdict in PROMISED)]
     show("Matrices on the edge, at looser levels", header, matrices_at_looser_levels(runs))
     header = ["Event", "True claim fails", "True claim undecided", "Claim 10% short passes"]
-    show("The blind spot", header, blind_spot(runs // 2))
+    show("The blind spot", header, blind_spot(runs // 2, bounded=False))
+    show("The same, with bounds", header, blind_spot(runs // 2, bounded=True))
     return "\n".join(broken_promises) or None
 
 

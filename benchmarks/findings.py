@@ -180,7 +180,7 @@ def _():
 
     The message itself asks for a report.
 
-    Pass `scale=1` to `fit`.
+    Pass `scale=1.0` to `fit`.
     """
     X, y = sm.add_constant(np.arange(8.0)), np.full(8, 3.0)
     right = [3, 0]

@@ -13,7 +13,7 @@ from sklearn import linear_model
 from tables import show
 
 from theoremcheck import Mean, assert_mean
-from theoremcheck.checks.check import one_thread
+from theoremcheck._threads import one_thread
 from theoremcheck.checks.own_fits import OwnFits
 from theoremcheck.checks.targets import as_subject
 from theoremcheck.decision.judge import judge

@@ -6,7 +6,16 @@ from functools import partial
 import numpy as np
 from scipy import stats
 
-from theoremcheck import Covariance, Distribution, Loewner, Mean, Proportion, Quantile
+from theoremcheck import (
+    Covariance,
+    Distribution,
+    Loewner,
+    Mean,
+    Proportion,
+    Quantile,
+    Rate,
+    SameLaw,
+)
 from theoremcheck.models import gaussian, skewed, student
 
 # Wide margins keep a run at the edge short. They are also the harder case for a rule that rests on
@@ -93,9 +102,42 @@ def loewner(noise, gap, directions=1):
     )
 
 
+def bounded(shape, gap):
+    def draw(rng, size):
+        return rng.beta(*shape, size) * sum(shape) / shape[0]
+
+    return Mean(
+        draw, equals=1 - gap * WITHIN, scale=1, within=WITHIN, bounds=(0, sum(shape) / shape[0])
+    )
+
+
+def known_spread(noise, gap):
+    def draw(rng, size):
+        return noise.draw(rng, (size,))
+
+    return Mean(draw, equals=-gap * WITHIN, scale=1, within=WITHIN, sd_at_most=1)
+
+
+def same_law(law, gap):
+    return SameLaw(
+        distribution(law, gap).statistic, distribution(law, 0).statistic, within=DISTANCE
+    )
+
+
+def rate(noise, gap):
+    def error(rng, n, size):
+        return noise.draw(rng, (size,)) ** 2 / n
+
+    return Rate(error, [10, 30, 100], equals=1 - gap * WITHIN, within=WITHIN)
+
+
 KINDS = {
     "mean": (mean, NOISE),
     "mean, at most": (partial(mean, relation="at_most"), NOISE),
+    "mean with bounds": (bounded, {"uniform": (1, 1), "skewed": (0.2, 2)}),
+    "mean with sd_at_most": (known_spread, NOISE),
+    "same law": (same_law, {"light": LAWS["light"]}),
+    "rate": (rate, NOISE),
     "proportion": (proportion, CHANCES),
     "quantile": (quantile, LAWS),
     "distribution": (distribution, LAWS),
@@ -104,10 +146,11 @@ KINDS = {
 }
 
 
-def rare_event(one_in, target):
+def rare_event(one_in, target, bounded=False):
     """A mean of one, a tenth of which lies in an event of probability 1/`one_in`."""
 
     def draw(rng, size):
         return rng.chisquare(50, size) * 0.9 / 50 + 0.1 * one_in * (rng.random(size) < 1 / one_in)
 
-    return Mean(draw, equals=target)
+    # The usual part is above 5 less than once in 10³⁰ draws.
+    return Mean(draw, equals=target, bounds=(0, 0.1 * one_in + 5) if bounded else None)

@@ -12,6 +12,8 @@ from .claims.kinds import Loewner as Loewner
 from .claims.kinds import Mean as Mean
 from .claims.kinds import Proportion as Proportion
 from .claims.kinds import Quantile as Quantile
+from .claims.kinds import Rate as Rate
+from .claims.kinds import SameLaw as SameLaw
 from .claims.plots import Plot as Plot
 from .claims.plots import Series as Series
 from .claims.theorem import theorem as theorem
@@ -38,5 +40,9 @@ from .runners.assertions import assert_loewner as assert_loewner
 from .runners.assertions import assert_mean as assert_mean
 from .runners.assertions import assert_proportion as assert_proportion
 from .runners.assertions import assert_quantile as assert_quantile
+from .runners.assertions import assert_rate as assert_rate
+from .runners.assertions import assert_same_law as assert_same_law
+from .runners.study import study as study
+from .runners.study_result import Study as Study
 from .runners.sweeps import sweep as sweep
 from .runners.verify_decorator import verify as verify

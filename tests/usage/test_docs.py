@@ -66,6 +66,8 @@ def test_a_layer_imports_only_those_above_it():
     for place, layer in enumerate(layers):
         assert set(imported_packages(folders[layer])) <= {
             "_base",
+            "_parallel",
+            "_progress",
             "_threads",
             *layers[: place + 1],
         }, layer

@@ -1,16 +1,14 @@
 """One check: something to run that gives one result."""
 
-import functools
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from theoremcheck._base import DeclarationError, NotLinear, WorkerLost
+from theoremcheck._threads import one_thread
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import require_recordable
 from theoremcheck.record.schema import EDITION, Description, Finding, Result
@@ -29,17 +27,6 @@ class Settings:
         draws = self.max_draws
         if draws is not None and not (isinstance(draws, int | np.integer) and draws > 1):
             raise DeclarationError(f"max_draws is {draws!r}. Pass a whole number, 2 or more.")
-
-
-@functools.cache
-def _thread_pools(with_scipy: bool) -> Any:
-    return ThreadpoolController()
-
-
-def one_thread() -> Any:
-    """Blocks are too small to gain from threads, and sums would depend on how many there are."""
-    # SciPy brings a BLAS of its own, which can be found only once it is loaded.
-    return _thread_pools("scipy.linalg" in sys.modules).limit(limits=1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,9 @@ from theoremcheck.claims.kinds import Exact
 from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.conformance.findings import of_comparison
 from theoremcheck.conformance.kind import Kind
-from theoremcheck.decision.draws import Sampler, generator
+from theoremcheck.decision.draws import generator
 from theoremcheck.decision.evidence import Evidence, Verdict, worst
-from theoremcheck.decision.judge import fewest_draws
+from theoremcheck.decision.judge import fewest_draws, samplers_of
 from theoremcheck.decision.wording import counted
 from theoremcheck.record.schema import Finding
 
@@ -132,7 +132,8 @@ class _Run:
         return self._on_reference.judge(label, claim, arguments)
 
     def _simulated(self, label: str, claim: Any, arguments: Arguments) -> Evidence | None:
-        fit, asked = self.fit, self._settings.max_draws
+        # Fits made in another process would be neither counted nor compared.
+        claim, fit, asked = replace(claim, jobs=1), self.fit, self._settings.max_draws
         fit.left, self._to_simulate = fit.left + self._to_simulate, 0
         cost = self._cost_of_a_draw(claim)
         if cost is None:
@@ -164,7 +165,8 @@ class _Run:
         """In fits, from a few draws. None if the subject cannot make them, or there are none."""
         fit = self.fit
         borrowed, calls, responses = fit.borrowed, fit.calls, fit.responses
-        Sampler(claim.statistic)(generator(self._settings.seed, "pilot"), _PILOT_DRAWS)
+        for sampler in samplers_of(claim):
+            sampler(generator(self._settings.seed, "pilot"), _PILOT_DRAWS)
         calls, responses = fit.calls - calls, fit.responses - responses
         if not calls or (fit.borrowed > borrowed and not self._settings.max_draws):
             return None

@@ -4,7 +4,7 @@ A statistic is `f(rng, size)`, returning `size` independent draws along its firs
 `f(rng)`, returning one.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias
@@ -31,7 +31,7 @@ _RELATIONS: dict[str, Relation] = {
 }
 
 
-_LABELLED = (*_RELATIONS, "scale", "mean", "value")
+_LABELLED = (*_RELATIONS, "scale", "mean", "sd_at_most", "value")
 
 
 def _no_truth_value(claims: object) -> NoReturn:
@@ -87,6 +87,14 @@ def as_numbers(values: Any, name: str, *, complex_too: bool = False) -> Array:
         f"The {name} is {values!r}. Pass real numbers. Of complex ones, only Exact can claim that "
         "they are equal: otherwise claim their real and imaginary parts."
     )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Simulated(Claim):
+    """A claim that is judged on draws. They are made on `jobs` cores, for at most `max_seconds`."""
+
+    jobs: int = 1
+    max_seconds: float | None = None
 
 
 def _require_fraction(within: Any) -> None:
@@ -158,12 +166,15 @@ def _positive_scale(scale: ArrayLike | None, default: ArrayLike) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Mean(_Ordered):
+class Mean(_Ordered, Simulated):
     """The mean of a statistic, or of each entry of an array statistic.
 
     The margin is `within` times `scale`, which is |target| unless given. For a strict inequality,
     `scale` is the gap that theory predicts, and sets the budget of draws. `along=("λ", grid)`
     names the entries of an array, for the figure.
+
+    If every draw lies in `bounds=(low, high)`, or its standard deviation is `sd_at_most` a number,
+    say so: the error rates are then proven, and no rare event can mislead.
     """
 
     statistic: Statistic
@@ -171,6 +182,29 @@ class Mean(_Ordered):
     scale: ArrayLike | None = None
     within: float = DEFAULT_MARGIN
     along: tuple[str, ArrayLike] | None = None
+    bounds: tuple[ArrayLike, ArrayLike] | None = None
+    sd_at_most: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bounds is not None:
+            pair = isinstance(self.bounds, tuple | list) and len(self.bounds) == 2
+            low, high = (as_numbers(end, "bound") for end in (self.bounds if pair else (1, 0)))
+            if not np.all(np.isfinite(high - low) & (low < high)):
+                raise DeclarationError(f"bounds is {self.bounds!r}. Pass finite (low, high).")
+        if self.sd_at_most is not None:
+            sd = as_numbers(self.sd_at_most, "standard deviation")
+            if not np.all(np.isfinite(sd) & (sd > 0)):
+                raise DeclarationError(
+                    f"sd_at_most is {self.sd_at_most!r}. Pass a positive number."
+                )
+
+    def in_order(self, labels: Labels) -> Self:
+        labels = labels or labels_of(self.stated)
+        bounds: Any = self.bounds and tuple(in_order(end, labels) for end in self.bounds)
+        return (
+            replace(super().in_order(labels), bounds=bounds) if bounds else super().in_order(labels)
+        )
 
     @property
     def unit(self) -> Array:
@@ -178,7 +212,7 @@ class Mean(_Ordered):
 
 
 @dataclass(frozen=True, eq=False)
-class Proportion(_Ordered):
+class Proportion(_Ordered, Simulated):
     """The probability that a true-or-false statistic is true, or that each entry is.
 
     The margin `within` is absolute: 0.01, or a quarter of a tail probability below 0.04.
@@ -207,7 +241,7 @@ class Proportion(_Ordered):
 
 
 @dataclass(frozen=True, eq=False)
-class Quantile(_Ordered):
+class Quantile(_Ordered, Simulated):
     """The q-quantile of a statistic. It needs no moments, so it suits heavy tails."""
 
     statistic: Statistic
@@ -227,8 +261,8 @@ class Quantile(_Ordered):
 
 
 @dataclass(frozen=True, eq=False)
-class Distribution(Claim):
-    """A scalar statistic follows `law`, a frozen `scipy.stats` distribution.
+class Distribution(Simulated):
+    """A scalar statistic follows `law`, a `scipy.stats` distribution, continuous or discrete.
 
     Its Kolmogorov distance is below `within`, and each 1% tail has the right probability.
     """
@@ -240,15 +274,61 @@ class Distribution(Claim):
 
     def __post_init__(self) -> None:
         _require_fraction(self.within)
-        frozen = hasattr(self.law, "ppf") and not getattr(self.law, "numargs", 0)
-        if not (frozen and hasattr(self.law, "cdf")):
+        frozen = not (isinstance(self.law, type) or getattr(self.law, "numargs", False))
+        if not (frozen and self.quantiles and hasattr(self.law, "cdf")):
             raise DeclarationError(
-                f"law is {self.law!r}. Pass a distribution such as scipy.stats.chi2(3)."
+                f"law is {self.law!r}. Pass a distribution such as scipy.stats.chi2(3) or "
+                "scipy.stats.Normal()."
             )
+
+    @property
+    def quantiles(self) -> Any:
+        return getattr(self.law, "ppf", None) or getattr(self.law, "icdf", None)
 
 
 @dataclass(frozen=True, eq=False)
-class Covariance(_Comparison):
+class SameLaw(Simulated):
+    """Two scalar statistics have one law, to a Kolmogorov distance of `within`."""
+
+    statistic: Statistic
+    other: Statistic
+    _: KW_ONLY
+    within: float = 0.01
+
+    def __post_init__(self) -> None:
+        _require_fraction(self.within)
+
+    @property
+    def kind(self) -> str:
+        return "same law"
+
+
+@dataclass(frozen=True, eq=False)
+class Rate(_Comparison, Simulated):
+    """The mean of an error falls like n⁻ᵃ over `sizes`, where a `equals` a number or is bounded.
+
+    `error` is a statistic with one more parameter, `n`. a is the least-squares slope on logarithmic
+    axes: over all sizes and, given four or more, over the larger half too. `within` is absolute.
+    """
+
+    error: Statistic
+    sizes: Sequence[float]
+    _: KW_ONLY
+    within: float = 0.05
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        sizes = as_numbers(self.sizes, "list of sizes")
+        if not (sizes.ndim == 1 and len(sizes) > 1 and np.all(np.diff(sizes, prepend=0) > 0)):
+            raise DeclarationError(
+                f"sizes is {self.sizes!r}. Pass two or more, positive and rising."
+            )
+        if self.target.ndim:
+            raise DeclarationError(f"The exponent is {self.stated!r}. Pass one number.")
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance(_Comparison, Simulated):
     """The covariance of a vector statistic, in every direction at once.
 
     `at_most` and `at_least` are in the Loewner order. Give the `mean` where it is known; without
@@ -262,7 +342,7 @@ class Covariance(_Comparison):
 
 
 @dataclass(frozen=True, eq=False)
-class Loewner(Claim):
+class Loewner(Simulated):
     """E aaᵀ ⪯ E bbᵀ, for a statistic that returns the pair (a, b) on shared noise.
 
     The margin is `within` times the positive definite matrix `scale`.

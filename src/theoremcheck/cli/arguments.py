@@ -17,6 +17,14 @@ SWITCHES = {
     "offset": "it takes offset=, one number a row",
     "randomised": "two calls may differ, though each must meet --rtol",
 }
+STUDY_COLUMNS = {
+    "se": "the column of standard errors",
+    "method": "the column that names the method",
+    "rep": "the column that numbers the replicates, to pair the methods by",
+    "low": "the column of the intervals' lower ends, if they are not estimate ± c·se",
+    "high": "that of their upper ends",
+    "df": "the column of degrees of freedom, for Student's intervals",
+}
 DEFAULT_TIMEOUT = 30.0
 
 _EXITS = "Exit status: 0 nothing wrong, 1 fail or error, 2 a wrong call, 3 undecided."
@@ -168,6 +176,41 @@ def parser() -> argparse.ArgumentParser:
     )
     add("records", type=Path, nargs="+", metavar="RUN.json")
     add("--report", required=True, **report)
+
+    add = command("study", "study", "summarise", "summarise a file of simulated estimates")
+    add("estimates", type=Path, metavar="FILE.csv", help="a row for each replicate and method")
+    add("--estimate", required=True, metavar="COLUMN", help="the column of estimates")
+    add("--truth", metavar="VALUE", help="the true value, or its column")
+    for name, meaning in STUDY_COLUMNS.items():
+        add(f"--{name}", metavar="COLUMN", help=meaning)
+    add(
+        "--by",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help="those that tell the scenarios apart",
+    )
+    add(
+        "--reference",
+        metavar="METHOD",
+        help="the one to compare precision with (default: the first)",
+    )
+    level = _number(float, "a fraction such as 0.95", lambda value: 0 < value < 1)
+    add("--level", type=level, default=0.95, metavar="P", help="of the intervals (default 0.95)")
+    add(
+        "--power-df",
+        type=_number(float, "a positive number", lambda value: value > 0),
+        metavar="DF",
+        help="use Student's law for the power",
+    )
+    add(
+        "--table",
+        type=Path,
+        metavar="PATH",
+        help="write the summary: .csv unrounded, or .md or .tex for a paper",
+    )
+    add("--report", **report)
 
     command("list", "catalogue", "list_theorems", "show the catalogue of theorems")
     return main

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -15,20 +16,26 @@ from .csv_numbers import NUMBER, as_numbers
 
 MOST_BYTES = 20_000_000
 _DELIMITERS = ",;\t|"
-_LAST_HEADER_LINE = 50
+LAST_HEADER_LINE = 50
 
 Row = tuple[int, list[str]]
 
 
 def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
     """The table, the target as the header spells it, and the choices made in reading."""
-    try:
+    with reading(path):
         if path.stat().st_size > MOST_BYTES:
             raise DeclarationError(
                 f"It is over the limit of {MOST_BYTES // 10**6} MB. Pass a sample of its rows."
             )
         with path.open(encoding="utf-8-sig") as file:
             return _read(file.readlines(), target)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (DeclarationError, csv.Error) as error:
         raise DeclarationError(f"{path}: {error}") from None
     except OSError as error:
@@ -38,8 +45,8 @@ def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
 
 
 def _read(lines: list[str], target: str) -> tuple[pd.DataFrame, str, list[str]]:
-    delimiter, start = _find_header(lines, target)
-    rows = islice(_rows(lines, delimiter), start, None)
+    delimiter, start = find_header(lines, target)
+    rows = islice(rows_of(lines, delimiter), start, None)
     (header_line, header), *body = islice(rows, 2)
     require_size(0, sum(bool(NUMBER.fullmatch(cell)) for _, row in body for cell in row) - 2)
     body += islice(rows, MOST_ROWS)
@@ -51,13 +58,21 @@ def _read(lines: list[str], target: str) -> tuple[pd.DataFrame, str, list[str]]:
         choices.append(f"The header is on line {header_line}; what is above it was skipped.")
     if "" in cells and cells[[""]].to_numpy().any():
         choices.append("A column with no name was skipped.")
-    spelt, *others = [target] if target in header else _spellings(target, header)
-    if others:
-        raise DeclarationError(f"{target!r} may be {spelt!r} or {others[0]!r}. Say which.")
-    return table, spelt, choices
+    return table, spelling_of(target, header), choices
 
 
-def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+def spelling_of(name: str, header: list[str]) -> str:
+    found = [name] if name in header else _spellings(name, header)
+    if not found:
+        raise DeclarationError(
+            f"It has no column {name!r}. Choose from {list(filter(None, header))}."
+        )
+    if len(set(found)) > 1:
+        raise DeclarationError(f"{name!r} may be {found[0]!r} or {found[1]!r}. Say which.")
+    return found[0]
+
+
+def rows_of(lines: list[str], delimiter: str) -> Iterator[Row]:
     """Each row that is not blank, with the line on which it starts."""
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     for row in reader:
@@ -71,17 +86,17 @@ def _spellings(target: str, row: list[str]) -> list[str]:
     return [cell for cell in row if cell and cell.casefold() == wanted]
 
 
-def _find_header(lines: list[str], target: str) -> tuple[str, int]:
+def find_header(lines: list[str], target: str, delimiters: str = _DELIMITERS) -> tuple[str, int]:
     """The delimiter, and the first row to name the target."""
     seen: list[list[str]] = []
-    for delimiter in _DELIMITERS:
-        for index, (_, row) in enumerate(islice(_rows(lines, delimiter), _LAST_HEADER_LINE)):
+    for delimiter in delimiters:
+        for index, (_, row) in enumerate(islice(rows_of(lines, delimiter), LAST_HEADER_LINE)):
             if _spellings(target, row) and sum(map(bool, row)) > 1:
                 return delimiter, index
             seen.append(row)
     widest = max(seen, key=lambda row: sum(map(bool, row)), default=[])
     raise DeclarationError(
-        f"No header names the target {target!r} beside another column. The likeliest header is "
+        f"No header names the column {target!r} beside another column. The likeliest header is "
         f"{[name[:40] for name in widest[:20]]}. Check the spelling, and separate columns by "
         "commas, semicolons or tabs."
     )

@@ -19,9 +19,9 @@ def as_numbers(cells: pd.DataFrame, delimiter: str) -> tuple[pd.DataFrame, list[
     numeric = [name for name in cells if _holds_numbers(cells[name])]
     truths = [name for name in cells if name not in numeric and _holds_truths(cells[name])]
     mark = _decimal_mark([cells[name] for name in numeric], delimiter)
-    table, plain = cells.copy(), str.maketrans({mark: ".", "−": "-"})
+    table = cells.copy()
     for name in numeric:
-        table[name] = cells[name].str.translate(plain).astype(float)
+        table[name] = _read(cells[name], mark)
     for name in truths:
         table[name] = cells[name].str.lower().map(_TRUTHS).astype(bool)
     choices = {
@@ -29,6 +29,18 @@ def as_numbers(cells: pd.DataFrame, delimiter: str) -> tuple[pd.DataFrame, list[
         f"True and false were read as 1 and 0 in {', '.join(truths)}.": bool(truths),
     }
     return table, [choice for choice, made in choices.items() if made]
+
+
+def columns_as_numbers(columns: list[pd.Series], delimiter: str) -> list[pd.Series]:
+    """Each must hold nothing else."""
+    for cells in (each for each in columns if not _holds_numbers(each)):
+        raise DeclarationError(f"{_first(cells)}, where a number belongs. Check the column.")
+    mark = _decimal_mark(columns, delimiter)
+    return [_read(cells, mark) for cells in columns]
+
+
+def _read(cells: pd.Series, mark: str) -> pd.Series:
+    return cells.str.translate(str.maketrans({mark: ".", "−": "-"})).astype(float)
 
 
 def _first(cells: pd.Series) -> str:

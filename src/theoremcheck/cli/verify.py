@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from theoremcheck._base import DeclarationError, WorkerLost
+from theoremcheck._parallel import cores, spread
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.effort import Effort
 from theoremcheck.checks.known import read_known
@@ -21,7 +22,6 @@ from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_verification
 from theoremcheck.runners.address import Address
 from theoremcheck.runners.isolated_run import Agenda, IsolatedRun
-from theoremcheck.runners.parallel import cores, spread
 from theoremcheck.runners.quoting import command_line
 from theoremcheck.runners.signals import interrupted, undisturbed
 

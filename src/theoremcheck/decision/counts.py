@@ -5,15 +5,12 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtrik, betaincinv
 
 from theoremcheck._base import Array, DeclarationError, precision_of
-from theoremcheck.claims.kinds import Distribution, Proportion, Quantile
+from theoremcheck.claims.kinds import Distribution, Proportion, Quantile, SameLaw
 
-from .draws import Draws, NotFinite
+from .draws import NotFinite, Source
 from .evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE
 from .sequential import Interval, Look, Rule, draws_that_fit, per_part, rounding_of
 
-_LOOKS = 16
-# The chance, at one look, that one end of an interval is wrong.
-_PASS_LEVEL, _FAIL_LEVEL = FALSE_PASS_RATE / _LOOKS, FALSE_FAIL_RATE / _LOOKS / 2
 _BUDGET = 2**19
 _TAIL = 0.01
 _TINY = 1e-300
@@ -27,25 +24,32 @@ def clopper_pearson(successes: ArrayLike, trials: int, level: float) -> Interval
     return low, high
 
 
-class _CountRule(Rule):
-    first_look, looks = 64, _LOOKS
+class ExactRule(Rule):
+    """Its intervals hold at any number of draws, so it can look early."""
+
+    first_look, looks = 32, 21
+
+    @property
+    def levels(self) -> tuple[float, float]:
+        """The chance, at one look, that one end is wrong: of the narrow interval, and the wide."""
+        return FALSE_PASS_RATE / self.looks, FALSE_FAIL_RATE / self.looks / 2
 
     def budget(self, look: Look, draws: int) -> float:
         return _BUDGET
 
 
-class ProportionRule(_CountRule):
+class ProportionRule(ExactRule):
     kind = "proportion"
 
-    def __init__(self, claim: Proportion, draws: Draws) -> None:
+    def __init__(self, claim: Proportion, draws: Source) -> None:
         self._relation = claim.relation
         self._target, self._margin = per_part(claim.target, draws), per_part(claim.margin, draws)
         self._successes = np.zeros(len(self._target))
         spread = self._target * (1 - self._target)
         # The draws at which one standard error equals the margin. A rare event needs so many that
-        # its looks must start later to reach them.
+        # it takes more looks to reach them.
         self._effort = 0.0 if claim.strict else float(np.max(spread / self._margin**2))
-        self.first_look = 2 ** int(np.log2(max(self.first_look, self._effort / 32)))
+        self.looks = max(17, 6 + int(np.log2(max(self._effort, 1))))
 
     def add(self, values: Array) -> None:
         if values.dtype != bool and (others := values[(values != 0) & (values != 1)]).size:
@@ -55,9 +59,7 @@ class ProportionRule(_CountRule):
         self._successes += values.reshape(len(values), -1).sum(axis=0)
 
     def look(self, draws: int) -> Look:
-        narrow, wide = (
-            clopper_pearson(self._successes, draws, level) for level in (_PASS_LEVEL, _FAIL_LEVEL)
-        )
+        narrow, wide = (clopper_pearson(self._successes, draws, level) for level in self.levels)
         estimate, scale = self._successes / draws, np.ones_like(self._target)
         return Look(self._relation, estimate, narrow, wide, self._target, self._margin, scale)
 
@@ -65,22 +67,20 @@ class ProportionRule(_CountRule):
         return max(_BUDGET, 200 * self._effort)
 
 
-class QuantileRule(_CountRule):
+class QuantileRule(ExactRule):
     """Order statistics: the same test as two proportions, one at each end of the margin."""
 
     kind = "quantile"
 
-    def __init__(self, claim: Quantile, draws: Draws) -> None:
+    def __init__(self, claim: Quantile, draws: Source) -> None:
         self._relation, self._q = claim.relation, claim.q
         self._target, self._scale = per_part(claim.target, draws), per_part(claim.unit, draws)
         self._margin = self._scale * (0.0 if claim.strict else claim.within)
         self._rounding = rounding_of(claim, draws)
         self._values: list[Array] = []
         # Before this many draws, even the sample's extreme does not bound the quantile.
-        fewest = np.log(_FAIL_LEVEL) / np.log(max(claim.q, 1 - claim.q))
-        self.first_look = max(1024, 2 ** int(np.ceil(np.log2(fewest + 2))))
-        if claim.strict:
-            self.first_look = max(64, 2 ** int(np.ceil(np.log2(fewest + 2))))
+        fewest = np.log(self.levels[1]) / np.log(max(claim.q, 1 - claim.q))
+        self.first_look = 2 ** int(np.ceil(np.log2(fewest + 2)))
         room = draws_that_fit(draws, self.first_look) // self.first_look
         self.looks = min(self.looks, room.bit_length())
 
@@ -95,7 +95,7 @@ class QuantileRule(_CountRule):
             return ordered[below], ordered[-1 - above]
 
         estimate = ordered[int(np.ceil(self._q * draws)) - 1]
-        narrow, wide = interval(_PASS_LEVEL), interval(_FAIL_LEVEL)
+        narrow, wide = map(interval, self.levels)
         sizes = self._target, self._margin, self._scale, self._rounding
         return Look(self._relation, estimate, narrow, wide, *sizes)
 
@@ -106,22 +106,25 @@ class QuantileRule(_CountRule):
         return max(65536, 4 * draws * float(widths.max()) ** 2)
 
 
-class DistributionRule(_CountRule):
+def _require_one_number(draws: Source) -> None:
+    if shape := draws.pilot.shape[1:]:
+        raise DeclarationError(
+            f"One draw has shape {shape}. A distribution is claimed for one number: make a claim "
+            "for each entry."
+        )
+
+
+class DistributionRule(ExactRule):
     """Three parts: the Kolmogorov distance, and the two tails that it cannot see."""
 
     kind = "distribution"
-    first_look = 1024
     parts = ("Kolmogorov distance", "lower tail probability", "upper tail probability")
 
-    def __init__(self, claim: Distribution, draws: Draws) -> None:
-        if draws.shape:
-            raise DeclarationError(
-                f"One draw has shape {draws.shape}. A distribution is claimed for one number: "
-                "make a claim for each entry."
-            )
+    def __init__(self, claim: Distribution, draws: Source) -> None:
+        _require_one_number(draws)
         self._law, self._within = claim.law, claim.within
         self._continuous = not hasattr(claim.law, "pmf")
-        cuts = np.asarray(claim.law.ppf([_TAIL, 1 - _TAIL]), dtype=float)
+        cuts = np.asarray(claim.quantiles(np.array([_TAIL, 1 - _TAIL])), dtype=float)
         if not np.isfinite(cuts).all():
             raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
         self._nudge = 4 * precision_of(draws.pilot)
@@ -161,7 +164,8 @@ class DistributionRule(_CountRule):
             low, high = clopper_pearson(self._in_tails, draws, tail_level)
             return np.r_[max(distance - radius, 0), low], np.r_[distance + radius, high]
 
-        narrow, wide = interval(_PASS_LEVEL, _PASS_LEVEL), interval(2 * _FAIL_LEVEL, _FAIL_LEVEL)
+        to_pass, to_fail = self.levels
+        narrow, wide = interval(to_pass, to_pass), interval(2 * to_fail, to_fail)
         estimate, target = np.r_[distance, self._in_tails / draws], np.r_[0, self._tails]
         # A discrete law's tail can be much more, or much less, than the 1% aimed at.
         tail_margins = self._within * np.clip(self._tails / (4 * _TAIL), 0.25, 1)
@@ -171,3 +175,35 @@ class DistributionRule(_CountRule):
 
     def budget(self, look: Look, draws: int) -> float:
         return _BUDGET * max(1.0, (0.01 / self._within) ** 2)
+
+
+class SameLawRule(ExactRule):
+    """Each sample's cdf lies in a Dvoretzky–Kiefer–Wolfowitz band about its own law."""
+
+    kind = "same law"
+
+    def __init__(self, claim: SameLaw, draws: Source, other: Source) -> None:
+        _require_one_number(draws)
+        _require_one_number(other)
+        self._within, self._other = claim.within, other
+        self._samples: tuple[list[Array], list[Array]] = [], []
+        # Two ways to compute one atom may round it differently.
+        self._nudge = 4 * precision_of(draws.pilot, other.pilot)
+
+    def add(self, values: Array) -> None:
+        self._samples[0].append(values)
+
+    def look(self, draws: int) -> Look:
+        self._samples[1].extend(self._other.up_to(draws))
+        first, second = (np.sort(np.concatenate(each).astype(float)) for each in self._samples)
+        ahead = (
+            np.arange(1, draws + 1) - b.searchsorted(a + self._nudge * np.abs(a), "right")
+            for a, b in ((first, second), (second, first))
+        )
+        distance = np.array([max(0, *(each.max() for each in ahead)) / draws])
+        radii = (2 * np.sqrt(np.log(4 / level) / (2 * draws)) for level in self.levels)
+        narrow, wide = ((np.maximum(distance - r, 0), distance + r) for r in radii)
+        return Look("=", distance, narrow, wide, np.zeros(1), np.full(1, self._within), np.ones(1))
+
+    def budget(self, look: Look, draws: int) -> float:
+        return 2 * _BUDGET * max(1.0, (0.01 / self._within) ** 2)

@@ -2,25 +2,34 @@
 
 import hashlib
 import inspect
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, islice
+from numbers import Real
+from typing import Any, Protocol
 
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, Rng
+from theoremcheck._parallel import cores, spread
+from theoremcheck._progress import Progress
+from theoremcheck._threads import one_thread
 from theoremcheck.claims.kinds import Statistic
 from theoremcheck.claims.labels import Labels, in_order, labels_of
 
 from .independence import Watch
+from .wording import duration
 
 # A block should fit the cache, yet be long enough to hide Python's overhead, and never be huge.
 _CACHED_NUMBERS, _MOST_NUMBERS = 2**16, 2**23
 _SHORT_BLOCK, _LONG_BLOCK = 64, 16384
 _PILOT_DRAWS = 2
+# The draws for one look come in at least this many blocks, for cores to share.
+_BLOCKS_A_LOOK, _BLOCKS_OF_SINGLE_DRAWS, _TINY_BLOCK = 4, 32, 4
 
 
 class NotFinite(Exception):
-    """A statistic was NaN or infinite. Dropping the draw would bias the rest."""
+    """A draw was NaN, infinite or out of bounds. Dropping it would bias the rest."""
 
 
 def generator(seed: int, key: str, block: int = 0) -> Rng:
@@ -54,6 +63,7 @@ class Sampler:
         self.batched = "size" in parameters or len(required) > 1
         # Those of the first draw. Every later one is put in the same order.
         self.labels: Labels = ()
+        self.home = getattr(statistic, "__module__", None) or ""
 
     def __call__(self, rng: Rng, size: int) -> Array:
         if not self.batched:
@@ -91,11 +101,57 @@ class PairedSampler(Sampler):
         return (first - super().__call__(rng, size)) / np.sqrt(2)
 
 
-class Draws:
-    """The draws of one claim. The same seed and key always give the same numbers."""
+class SizesSampler(Sampler):
+    """A statistic of n, drawn apart at each of the sizes."""
 
-    def __init__(self, sampler: Sampler, seed: int, key: str) -> None:
+    def __init__(self, error: Statistic, sizes: Sequence[float]) -> None:
+        super().__init__(error)
+        if "n" not in inspect.signature(error).parameters:
+            raise DeclarationError(
+                "The error has no parameter n. Pass f(rng, n) or f(rng, n, size)."
+            )
+        self.batched = "size" in inspect.signature(error).parameters
+        self._each = [
+            Sampler(partial(_at_size, error, n) if self.batched else partial(error, n=n))
+            for n in sizes
+        ]
+
+    def __call__(self, rng: Rng, size: int) -> Array:
+        return np.stack([sampler(rng, size) for sampler in self._each], axis=1)
+
+
+def _at_size(error: Statistic, n: float, rng: Rng, size: int) -> Any:
+    return error(rng, n=n, size=size)
+
+
+class Source(Protocol):
+    """Where a rule's draws come from. `up_to` may stop short, and `ended` then says why."""
+
+    pilot: Array
+    count: int
+    ended: str
+
+    def up_to(self, total: int) -> Iterator[Array]: ...
+
+    def time_for(self, count: float) -> str: ...
+
+
+class Draws:
+    """The draws of one claim. The same seed and key give the same numbers, on any `jobs`."""
+
+    def __init__(
+        self,
+        sampler: Sampler,
+        seed: int,
+        key: str,
+        progress: Progress,
+        jobs: int = 1,
+        seconds: float | None = None,
+    ) -> None:
+        if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
+            raise DeclarationError(f"max_seconds is {seconds!r}. Pass a positive number.")
         self._sampler, self._seed, self._key = sampler, seed, key
+        self._progress, self._jobs, self._seconds, self.ended = progress, cores(jobs), seconds, ""
         self._blocks = self.count = 0
         # Block 0 is a pilot. The random numbers that a draw consumes tell how large it is, and
         # unlike time or memory they are the same in every run.
@@ -108,50 +164,104 @@ class Draws:
         self._block_size = 2 ** int(np.log2(np.clip(size, 1, _LONG_BLOCK)))
         self._chunk_size = max(self._block_size, 4 * _LONG_BLOCK // max(4, self.pilot[0].size))
         self.watch = Watch(self.pilot, self._spare, one_at_a_time=not sampler.batched)
-        self._note_use_of(rng, before)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The shape of one draw."""
-        return self.pilot.shape[1:]
+        self.watch.uses_rng = _was_used(rng, before)
 
     def up_to(self, total: int) -> Iterator[Array]:
-        """Further draws, a chunk at a time, until there have been `total`."""
-        while self.count < total:
-            chunk, end = [], min(total, self.count + self._chunk_size)
-            while self.count < end:
-                chunk.append(self._block(min(self._block_size, total - self.count)))
-            yield chunk[0] if len(chunk) == 1 else np.concatenate(chunk)
+        """Further draws, a chunk at a time, until there have been `total` or the time is up."""
+        sizes, chunk = self._sizes(total), []
+        while wave := list(islice(sizes, 1 if self._jobs == 1 else 2 * self._jobs)):
+            for values in self._blocks_of(wave):
+                chunk.append(self._checked(values))
+                self._progress.advance(len(values), total)
+            if self._seconds and self.count < total and self._progress.seconds > self._seconds:
+                self.ended = f"its {self._seconds:g} s ran out"
+            # Sums depend on where the chunks are cut, so that must not depend on the waves.
+            while cut := _first_chunk(
+                chunk, self._chunk_size, self.count == total or bool(self.ended)
+            ):
+                yield chunk[0] if cut == 1 else np.concatenate(chunk[:cut])
+                del chunk[:cut]
+            if self.ended:
+                return
 
-    def _block(self, size: int) -> Array:
-        self._blocks += 1
-        rng = generator(self._seed, self._key, self._blocks)
-        before = 0 if self.watch.uses_rng else _words_used(rng)
-        values = self._draw(rng, size)
-        if values.shape[1:] != self.shape:
+    def time_for(self, count: float) -> str:
+        """Only under a budget of time, since a result is otherwise the same in every run."""
+        seconds = count * self._progress.seconds / max(self.count, 1)
+        return duration(seconds) if self._seconds else ""
+
+    def _sizes(self, total: int) -> Iterator[int]:
+        count = self.count
+        parts = _BLOCKS_A_LOOK if self._sampler.batched else _BLOCKS_OF_SINGLE_DRAWS
+        usual = min(self._block_size, max((total - count) // parts, _TINY_BLOCK))
+        while count < total:
+            # Under a budget of time, no block may take long beside those before it.
+            most = max(count // 8, _TINY_BLOCK) if self._seconds else usual
+            size = min(usual, most, total - count)
+            yield size
+            count += size
+
+    def _blocks_of(self, sizes: list[int]) -> Iterator[Array]:
+        tasks = list(enumerate(sizes, self._blocks + 1))
+        work = partial(_block, self._sampler, self._seed, self._key)
+        if self._jobs == 1:
+            done = list(map(work, tasks))
+        else:
+            done = sorted(
+                spread(
+                    partial(_on_one_thread, work), tasks, jobs=self._jobs, home=self._sampler.home
+                )
+            )
+        for self._blocks, used, values in done:
+            self.watch.uses_rng |= used
+            yield values
+
+    def _checked(self, values: Array) -> Array:
+        if values.shape[1:] != self.pilot.shape[1:]:
             raise DeclarationError(
-                f"One draw had shape {self.shape} and another {values.shape[1:]}. "
+                f"One draw had shape {self.pilot.shape[1:]} and another {values.shape[1:]}. "
                 "Return draws along the first axis, all of one shape."
             )
-        if not self.watch.uses_rng:
-            self._note_use_of(rng, before)
-        self.watch.see(values)
-        self.count += size
+        self.watch.see(self._finite(values))
+        self.count += len(values)
         return values
-
-    def _note_use_of(self, rng: Rng, words_before: int) -> None:
-        seeds: Any = rng.bit_generator.seed_seq
-        self.watch.uses_rng = bool(_words_used(rng) - words_before or seeds.n_children_spawned)
 
     def _spare(self, size: int) -> Array:
         """Draws from another stream, which count for nothing."""
         return self._draw(generator(self._seed, f"{self._key}//spare", self._blocks), size)
 
     def _draw(self, rng: Rng, size: int) -> Array:
-        values = self._sampler(rng, size)
+        return self._finite(self._sampler(rng, size))
+
+    def _finite(self, values: Array) -> Array:
         if not np.isfinite(values).all():
             raise NotFinite(
-                f"the statistic was NaN, infinite or masked within its first {self.count + size:,} "
-                "draws, and a draw is never dropped"
+                "the statistic was NaN, infinite or masked within its first "
+                f"{self.count + len(values):,} draws, and a draw is never dropped"
             )
         return values
+
+
+def _was_used(rng: Rng, words_before: int) -> bool:
+    seeds: Any = rng.bit_generator.seed_seq
+    return bool(_words_used(rng) - words_before or seeds.n_children_spawned)
+
+
+def _block(sampler: Sampler, seed: int, key: str, task: tuple[int, int]) -> tuple[int, bool, Array]:
+    number, size = task
+    rng = generator(seed, key, number)
+    before = _words_used(rng)
+    values = sampler(rng, size)
+    return number, _was_used(rng, before), values
+
+
+def _on_one_thread(work: Callable[[Any], Any], task: Any) -> Any:
+    with one_thread():
+        return work(task)
+
+
+def _first_chunk(blocks: list[Array], size: int, last: bool) -> int:
+    """How many of the blocks make up a chunk, or none if it is not full yet."""
+    for count, total in enumerate(accumulate(map(len, blocks)), start=1):
+        if total >= size:
+            return count
+    return len(blocks) * last

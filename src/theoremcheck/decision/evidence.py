@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from theoremcheck.claims.kinds import Relation
 
@@ -12,6 +13,8 @@ from .wording import percent, to_precision
 FALSE_FAIL_RATE = 5e-7
 FALSE_PASS_RATE = 1e-3
 CAPACITY = 2000
+# Whether those rates are theorems, or were measured on hard cases. A claim with no draws has none.
+Regime = Literal["", "proven", "calibrated"]
 
 
 class Verdict(StrEnum):
@@ -91,6 +94,7 @@ class Evidence:
     categories: list[str] = field(default_factory=list)
     little_headroom: bool = False
     of_reference: bool = False
+    regime: Regime = ""
 
     @property
     def put_off(self) -> bool:
@@ -101,7 +105,7 @@ class Evidence:
     def margin_text(self) -> str:
         if self.point is None or not self.point.margin:
             return "none"
-        if self.kind in ("proportion", "distribution", "agreement"):
+        if self.kind in ("proportion", "distribution", "same law", "rate", "agreement"):
             return f"{self.point.margin:.2g}"
         return percent(self.point.margin / self.point.scale)
 
@@ -115,6 +119,7 @@ class Evidence:
             text = f"observed {estimate}, expected {relation}{target}; margin {self.margin_text}"
             if self.parts:
                 text += f", interval [{low}, {high}] from {self.draws:,} draws"
+                text += f", error rates {self.regime}" * bool(self.regime)
             if self.note:
                 text += f" ({self.note})"
         text += ", for the built-in estimator" * self.of_reference

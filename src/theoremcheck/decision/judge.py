@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import DeclarationError
+from theoremcheck._progress import Progress
 from theoremcheck.claims.kinds import (
     DEFAULT_MARGIN,
     Claim,
@@ -19,23 +20,47 @@ from theoremcheck.claims.kinds import (
     Mean,
     Proportion,
     Quantile,
+    Rate,
+    SameLaw,
 )
 
-from .counts import DistributionRule, ProportionRule, QuantileRule
-from .draws import Draws, NotFinite, PairedSampler, Sampler
+from .bounded import BoundedMeanRule
+from .counts import DistributionRule, ProportionRule, QuantileRule, SameLawRule
+from .draws import Draws, NotFinite, PairedSampler, Sampler, SizesSampler
 from .evidence import Evidence, Verdict
 from .exact import judge_exact
-from .means import CovarianceRule, LoewnerRule, MeanRule
+from .means import CovarianceRule, LoewnerRule, MeanRule, RateRule
 from .sequential import Rule, decide
 
-_RULES: dict[type[Claim], Callable[[Any, Draws], Rule]] = {
+_RULES: dict[type[Claim], Callable[..., Rule]] = {
     Mean: MeanRule,
+    Rate: RateRule,
     Covariance: CovarianceRule,
     Loewner: LoewnerRule,
     Proportion: ProportionRule,
     Quantile: QuantileRule,
     Distribution: DistributionRule,
+    SameLaw: SameLawRule,
 }
+
+
+def rule_for(claim: Claim) -> Any:
+    bounded = isinstance(claim, Mean) and not (claim.bounds is None and claim.sd_at_most is None)
+    return BoundedMeanRule if bounded else _RULES[type(claim)]
+
+
+def fewest_draws(claim: Claim) -> int:
+    """With fewer, no claim of this kind is likely to pass."""
+    return max(rule_for(claim).first_look, 64 if isinstance(claim, Proportion) else 1024)
+
+
+def samplers_of(claim: Any) -> list[Sampler]:
+    if isinstance(claim, Rate):
+        return [SizesSampler(claim.error, claim.sizes)]
+    if isinstance(claim, SameLaw):
+        return [Sampler(claim.statistic), Sampler(claim.other)]
+    paired = isinstance(claim, Covariance) and claim.mean is None
+    return [(PairedSampler if paired else Sampler)(claim.statistic)]
 
 
 def judge(
@@ -44,15 +69,17 @@ def judge(
     """Judge one claim on the draws that `seed` and `key` determine."""
     if isinstance(claim, Exact):
         return judge_exact(claim, condition)
-    paired = isinstance(claim, Covariance) and claim.mean is None
-    sampler = (PairedSampler if paired else Sampler)(claim.statistic)
+    sampler, *more = samplers_of(claim)
     try:
-        draws = Draws(sampler, seed, key)
-        claim = claim.in_order(sampler.labels)
-        evidence = decide(_RULES[type(claim)](claim, draws), draws, max_draws)
+        with Progress("draws") as progress:
+            draws = Draws(sampler, seed, key, progress, claim.jobs, claim.max_seconds)
+            quiet = Progress("draws", shown=False)
+            others = [Draws(each, seed, f"{key}//other", quiet, claim.jobs) for each in more]
+            claim = claim.in_order(sampler.labels)
+            evidence = decide(rule_for(claim)(claim, draws, *others), draws, max_draws)
     except NotFinite as error:
         return Evidence(claim.kind, "=", Verdict.ERROR, note=str(error))
-    notes = [evidence.note, draws.watch.note]
+    notes = [evidence.note, *dict.fromkeys(each.watch.note for each in (draws, *others))]
     if isinstance(claim, Distribution):
         notes.insert(0, DistributionRule.parts[evidence.points.index(evidence.point)])  # type: ignore[arg-type]
     if evidence.relation in "<>" and claim.within not in (None, DEFAULT_MARGIN):
@@ -61,11 +88,6 @@ def judge(
     if isinstance(claim, Mean) and claim.along:
         return _placed(evidence, claim.along[0], np.ravel(claim.along[1]).tolist())
     return evidence
-
-
-def fewest_draws(claim: Claim) -> int:
-    """No verdict on such a claim can come sooner."""
-    return _RULES[type(claim)].first_look  # type: ignore[attr-defined]
 
 
 def _placed(evidence: Evidence, name: str, positions: list[Any]) -> Evidence:

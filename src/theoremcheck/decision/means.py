@@ -1,4 +1,4 @@
-"""Rules that rest on a standard error: means, covariances and the Loewner order."""
+"""Rules that rest on a standard error: means, rates, covariances and the Loewner order."""
 
 from abc import abstractmethod
 
@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck._base import Array, DeclarationError
-from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Relation, as_numbers
+from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Rate, Relation, as_numbers
 
-from .draws import Draws
+from .draws import NotFinite, Source
 from .sequential import Look, Rule, draws_that_fit, per_part, rounding_of
 from .tails import Tail
 
@@ -26,6 +26,7 @@ class _MomentRule(Rule):
     first_look, looks = 4096, 14
     # A late fail costs a green suite nothing, and gives the guard enough tail to see.
     first_fail = 65536
+    regime = "calibrated"
 
     def __init__(self, guard_margins: Array) -> None:
         self._guard_margins = guard_margins
@@ -64,8 +65,8 @@ class _MomentRule(Rule):
 class MeanRule(_MomentRule):
     kind = "mean"
 
-    def __init__(self, claim: Mean, draws: Draws) -> None:
-        if draws.pilot.dtype == bool:
+    def __init__(self, claim: Mean, draws: Source) -> None:
+        if draws.pilot.dtype == bool and self.kind == "mean":
             raise DeclarationError(
                 "The statistic is true or false. Claim a proportion, whose intervals are exact."
             )
@@ -94,6 +95,44 @@ class MeanRule(_MomentRule):
         narrow, wide = ((estimate - z * error, estimate + z * error) for z in (Z_PASS, Z_FAIL))
         sizes = self._target, self._margin * self._scale, self._scale, self._rounding
         return Look(self._relation, estimate, narrow, wide, *sizes)
+
+
+class RateRule(MeanRule):
+    """The slope of the logarithms of the means, with its standard error by the delta method."""
+
+    kind = "rate"
+
+    def __init__(self, claim: Rate, draws: Source) -> None:
+        if draws.pilot.ndim != 2:
+            raise DeclarationError("The error is an array. Return one number, such as its norm.")
+        unit = np.abs(draws.pilot, dtype=float).mean() or 1.0
+        super().__init__(Mean(claim.error, above=0, scale=unit), draws)
+        self._claim, logs = claim, np.log(np.asarray(claim.sizes, dtype=float))
+        starts = [0, (len(logs) - 1) // 2] if len(logs) > 3 else [0]
+        used = np.arange(len(logs)) >= np.array(starts)[:, None]
+        centred = used * (logs - np.mean(logs * np.ones(used.shape), 1, where=used, keepdims=True))
+        self._slopes = -centred / np.vecdot(centred, centred)[:, None]
+
+    def add(self, values: Array) -> None:
+        if values.min() < 0:
+            raise NotFinite(f"the error was {values.min():.3g}: return its size, or its square")
+        super().add(values)
+
+    def _intervals(self, draws: int) -> Look:
+        if not self._mean.all():
+            raise NotFinite("the error was zero in every draw at one size, so it has no rate")
+        estimate = self._slopes @ np.log(self._mean)
+        error = np.sqrt(
+            self._slopes**2 @ (self._squares / self._mean**2) / max(draws - 1, 1) / draws
+        )
+        narrow, wide = ((estimate - z * error, estimate + z * error) for z in (Z_PASS, Z_FAIL))
+        claim, one = self._claim, np.ones(len(estimate))
+        return Look(
+            claim.relation, estimate, narrow, wide, claim.target * one, claim.within * one, one
+        )
+
+    def tail_shapes(self, draws: int, parts: Array) -> list[float]:
+        return [max(super().tail_shapes(draws, np.arange(len(self._mean))))] * len(parts)
 
 
 class _MatrixRule(_MomentRule):
@@ -143,7 +182,7 @@ class CovarianceRule(_MatrixRule):
 
     kind = "covariance"
 
-    def __init__(self, claim: Covariance, draws: Draws) -> None:
+    def __init__(self, claim: Covariance, draws: Source) -> None:
         super().__init__(claim.relation, claim.target, claim.within, draws.pilot[0].size)
         self._mean = per_part(0.0 if claim.mean is None else claim.mean, draws)
 
@@ -159,12 +198,12 @@ class LoewnerRule(_MatrixRule):
 
     kind = "loewner"
 
-    def __init__(self, claim: Loewner, draws: Draws) -> None:
-        if len(draws.shape) != 2 or draws.shape[0] != 2:
+    def __init__(self, claim: Loewner, draws: Source) -> None:
+        if len(draws.pilot.shape[1:]) != 2 or draws.pilot.shape[1:][0] != 2:
             raise DeclarationError(
-                f"One draw has shape {draws.shape}. Return a pair (a, b) of vectors."
+                f"One draw has shape {draws.pilot.shape[1:]}. Return a pair (a, b) of vectors."
             )
-        super().__init__("≤", claim.scale, claim.within, draws.shape[1])
+        super().__init__("≤", claim.scale, claim.within, draws.pilot.shape[1:][1])
 
     def add(self, values: Array) -> None:
         (a, a_norms), (b, b_norms) = self._outer(values[:, 0]), self._outer(values[:, 1])

@@ -15,8 +15,8 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError, precision_of
 from theoremcheck.claims.kinds import Relation, as_numbers
 
-from .draws import Draws, NotFinite
-from .evidence import Evidence, Point, Verdict
+from .draws import NotFinite, Source
+from .evidence import Evidence, Point, Regime, Verdict
 from .tails import HEAVIEST_SHAPE
 
 Interval = tuple[Array, Array]
@@ -82,6 +82,7 @@ class Rule(ABC):
     first_look: int
     looks: int
     first_fail = 0
+    regime: Regime = "proven"
 
     @property
     def last_look(self) -> int:
@@ -104,24 +105,24 @@ class Rule(ABC):
         return [-np.inf] * len(parts)
 
 
-def per_part(values: Any, draws: Draws) -> Array:
+def per_part(values: Any, draws: Source) -> Array:
     """One value for each entry of a draw."""
     try:
-        return np.broadcast_to(as_numbers(values, "target"), draws.shape).ravel()
+        return np.broadcast_to(as_numbers(values, "target"), draws.pilot.shape[1:]).ravel()
     except ValueError:
         raise DeclarationError(
-            f"One draw has shape {draws.shape}, but its target or scale has shape "
+            f"One draw has shape {draws.pilot.shape[1:]}, but its target or scale has shape "
             f"{np.shape(values)}. Give one value, or one for each entry."
         ) from None
 
 
-def rounding_of(claim: Any, draws: Draws) -> Array:
+def rounding_of(claim: Any, draws: Source) -> Array:
     """How far rounding alone can move each entry of a statistic from its target."""
     size = np.maximum(np.abs(per_part(claim.target, draws)), per_part(claim.unit, draws))
     return _ROUNDINGS * precision_of(draws.pilot, claim.stated) * size
 
 
-def draws_that_fit(draws: Draws, fewest: int) -> int:
+def draws_that_fit(draws: Source, fewest: int) -> int:
     """For a rule that keeps its draws in memory, and needs `fewest` of them."""
     entries = draws.pilot[0].size
     if 8 * entries * fewest > _MOST_BYTES:
@@ -132,14 +133,18 @@ def draws_that_fit(draws: Draws, fewest: int) -> int:
     return _MOST_BYTES // (8 * entries)
 
 
-def decide(rule: Rule, draws: Draws, max_draws: int | None) -> Evidence:
+def decide(rule: Rule, draws: Source, max_draws: int | None) -> Evidence:
     """Look until the claim is upheld or refuted, or the budget is spent."""
     limit = min(max_draws or rule.last_look, rule.last_look)
     n = min(rule.first_look, limit)
     while True:
-        look = _look_after(rule, draws, n)
+        look, n = _look_after(rule, draws, n), draws.count
         budget = rule.budget(look, n)
         verdict, part, khat = _verdict(rule, look, n)
+        if draws.ended:
+            # When the draws ended may depend on what they were, so this look decides nothing.
+            verdict = Verdict.INCONCLUSIVE
+            break
         patience = _PATIENCE_WITH_TAILS if look.upheld.all() else 1
         spent = n >= limit or (n >= patience * budget and not max_draws)
         if verdict != Verdict.INCONCLUSIVE or spent:
@@ -155,22 +160,24 @@ def decide(rule: Rule, draws: Draws, max_draws: int | None) -> Evidence:
         draws=n,
         parts=parts,
         khat=khat,
+        regime=rule.regime,
         points=[look.point(each) for each in range(parts)] if parts > 1 else [],
     )
     if verdict == Verdict.INCONCLUSIVE:
-        return replace(evidence, note=_what_would_decide(rule, look, n, khat))
+        lean = _what_would_decide(rule, look, draws, khat)
+        return replace(evidence, note=f"{draws.ended}: {lean}" if draws.ended else lean)
     if verdict == Verdict.PASS and max_draws and limit < budget / 4:
         note = f"little headroom: on another seed, {limit:,} draws may leave this undecided"
         return replace(evidence, note=note, little_headroom=True)
     return evidence
 
 
-def _look_after(rule: Rule, draws: Draws, n: int) -> Look:
+def _look_after(rule: Rule, draws: Source, n: int) -> Look:
     for values in draws.up_to(n):
         with _overflow_refused():
             rule.add(values)
     with _overflow_refused():
-        return rule.look(n)
+        return rule.look(draws.count)
 
 
 @contextmanager
@@ -205,7 +212,8 @@ def _heaviest(shapes: list[float]) -> float | None:
     return max(shapes) if shapes and max(shapes) > -np.inf else None
 
 
-def _what_would_decide(rule: Rule, look: Look, n: int, khat: float | None) -> str:
+def _what_would_decide(rule: Rule, look: Look, draws: Source, khat: float | None) -> str:
+    n = draws.count
     leans_to_pass, needed = look.draws_needed(n)
     lean = f"leans to {'pass' if leans_to_pass else 'fail'}"
     if khat is None:
@@ -221,4 +229,5 @@ def _what_would_decide(rule: Rule, look: Look, n: int, khat: float | None) -> st
     if needed > rule.last_look:
         return f"{lean}, but no allowed number of draws ({rule.last_look:,}) is likely to decide"
     total = 2 ** int(np.ceil(np.log2(needed)))
-    return f"{lean}; about {total - n:,} more draws would decide, so allow {total:,}"
+    allow = draws.time_for(total) or f"{total:,}"
+    return f"{lean}; about {total - n:,} more draws would decide, so allow {allow}"

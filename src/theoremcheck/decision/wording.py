@@ -24,3 +24,10 @@ def percent(fraction: float) -> str:
     if 1e-4 <= abs(fraction) < 10:
         return f"{float(f'{100 * fraction:.2g}'):g}%"
     return f"{fraction:.2g}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{math.ceil(seconds)} s"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib import metadata
 
 from .schema import Coverage, Record, Result
+from .study import StudySummary
 
 _LIBRARIES = ("theoremcheck", "numpy", "scipy", "scikit-learn", "statsmodels", "hypothesis")
 
@@ -54,8 +55,16 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
         versions={library: ", ".join(dict.fromkeys(found)) for library, found in seen.items()},
         notes=list(dict.fromkeys(note for record in records for note in record.notes)),
         theorems=dict(sorted({k: v for r in records for k, v in r.theorems.items()}.items())),
+        studies=_distinct(parts),
         results=[results[key] for key in sorted(results)],
     )
+
+
+def _distinct(parts: Sequence[tuple[str, Record]]) -> list[StudySummary]:
+    found: list[StudySummary] = []
+    for _, record in sorted(parts, key=lambda part: part[0]):
+        found += [study for study in record.studies if study not in found]
+    return found
 
 
 def _together(coverages: list[Coverage | None]) -> Coverage | None:

@@ -8,6 +8,8 @@ from theoremcheck.claims.plots import Plot
 from theoremcheck.decision.evidence import Evidence, Verdict
 from theoremcheck.decision.wording import counted
 
+from .study import StudySummary
+
 FORMAT = 1
 BUILT_IN = "built-in"
 # It goes up when one seed no longer gives a subject the same inputs.
@@ -148,6 +150,7 @@ class Record:
     versions: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     theorems: dict[str, Description] = field(default_factory=dict)
+    studies: list[StudySummary] = field(default_factory=list)
     results: list[Result]
 
     @property

@@ -1,46 +1,20 @@
 """A sweep's table, as a figure or a table for a paper."""
 
 import os
-import unicodedata
-import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pylatexenc.latexencode import unicode_to_latex
 
 from theoremcheck._base import DeclarationError
 from theoremcheck.claims.plots import Plot, Series
 from theoremcheck.decision.wording import percent, to_precision
 from theoremcheck.record.destination import replace_file
 
+from .escaping import as_latex, booktabs, format_of, in_maths, inert
 from .figures import render
 from .plots import spans_decades
-
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "*": "{*}",
-        "\n": " ",
-    }
-)
-_SCRIPTS = {
-    character: rf"\text{place}script{{{plain}}}"
-    for place, characters in {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₙ", "super": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱʲⁿ"}.items()
-    for character, plain in zip(characters, "0123456789+-ijn", strict=True)
-}
-
-
-def _format(path: Path, formats: tuple[str, ...]) -> str:
-    if path.suffix[1:].lower() not in formats:
-        raise DeclarationError(f"The path is {path}. End it in .{' or .'.join(formats)}.")
-    return path.suffix[1:].lower()
 
 
 def _parameters(table: pd.DataFrame) -> list[str]:
@@ -60,7 +34,7 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
     `x` is the parameter along the axis, by default the one with most values. Each combination of
     the others is a curve.
     """
-    format, parameters = _format(Path(path), ("pdf", "svg", "png")), _parameters(table)
+    format, parameters = format_of(Path(path), ("pdf", "svg", "png")), _parameters(table)
     x = x or max(parameters, key=lambda name: table[name].nunique(), default=None)
     whole, table = table, table.dropna(subset=["estimate"]).reset_index(drop=True)
     if x not in parameters or table.empty:
@@ -118,34 +92,17 @@ def _with_gaps(curve: pd.DataFrame, tried: pd.Series) -> pd.DataFrame:
 
 def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write .csv, or .tex for booktabs, with each number rounded to its error bar."""
-    latex, parameters = _format(Path(path), ("csv", "tex")) == "tex", _parameters(table)
-    text = _as_latex if latex else _inert
+    latex, parameters = format_of(Path(path), ("csv", "tex")) == "tex", _parameters(table)
+    text = as_latex if latex else inert
     rows = [
         {text(name): text(row[name]) for name in parameters} | _rounded(row, latex)
         for row in table.to_dict("records")
     ]
-    content = _tabular(rows) if latex else pd.DataFrame(rows).to_csv(index=False)
-    replace_file(Path(path), content.encode())
-
-
-def _as_latex(value: Any) -> str:
-    text = unicodedata.normalize("NFC", str(value)).translate(_LATEX)
-    text = unicode_to_latex(
-        text,
-        non_ascii_only=True,
-        replacement_latex_protection="braces-all",
-        unknown_char_warning=False,
+    frame = pd.DataFrame(rows)
+    content = (
+        booktabs(list(frame), frame.to_numpy().tolist()) if latex else frame.to_csv(index=False)
     )
-    text = "".join(_SCRIPTS.get(character, character) for character in text)
-    if not text.isascii():
-        warnings.warn(f"pdflatex cannot set {value!r}. Use XeLaTeX or LuaLaTeX.", stacklevel=3)
-    return text
-
-
-def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value
+    replace_file(Path(path), content.encode())
 
 
 def _rounded(row: dict[str, Any], latex: bool) -> dict[str, Any]:
@@ -157,21 +114,5 @@ def _rounded(row: dict[str, Any], latex: bool) -> dict[str, Any]:
     }
     cells = {name: "" if cell == "nan" else cell for name, cell in (numbers | errors).items()}
     if latex:
-        cells = {name.replace("_", " "): _in_maths(cell) for name, cell in cells.items()}
+        cells = {name.replace("_", " "): in_maths(cell) for name, cell in cells.items()}
     return {"verdict": row["verdict"], **cells, "draws": row["draws"]}
-
-
-def _in_maths(number: str) -> str:
-    mantissa, _, power = number.replace("%", r"\%").partition("e")
-    return number and (rf"${mantissa} \times 10^{{{int(power)}}}$" if power else f"${mantissa}$")
-
-
-def _tabular(rows: list[dict[str, Any]]) -> str:
-    names = list(rows[0]) if rows else []
-    header, *body = (
-        " & ".join(map(str, cells)) + r" \\" for cells in [names, *(r.values() for r in rows)]
-    )
-    begin = rf"\begin{{tabular}}{{{'r' * len(names)}}}"
-    return "\n".join(
-        [begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""]
-    )

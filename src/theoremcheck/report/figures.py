@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -43,10 +43,14 @@ def _styled() -> Iterator[None]:
 
 def render(plot: Plot, format: str = "svg") -> bytes:
     """The plot as an SVG, PDF or PNG file."""
+    return saved(lambda: _draw(plot), format)
+
+
+def saved(draw: Callable[[], Figure], format: str) -> bytes:
     undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
     with _styled():
         file = io.BytesIO()
-        _draw(plot).savefig(file, format=format, dpi=200, metadata=undated.get(format))
+        draw().savefig(file, format=format, dpi=200, metadata=undated.get(format))
     return file.getvalue()
 
 
@@ -91,7 +95,7 @@ def _array(numbers: Numbers | None) -> Array:
     return np.array(numbers, dtype=float)
 
 
-def _dots(shade: int) -> dict[str, Any]:
+def dots(shade: int) -> dict[str, Any]:
     colour, marker = _COLOURS[shade % len(_COLOURS)], _MARKERS[shade % len(_MARKERS)]
     return {"color": colour, "marker": marker, "markersize": 4, "linestyle": "none"}
 
@@ -101,7 +105,7 @@ def _bars(y: Array, low: Array, high: Array) -> Array:
 
 
 def _draw_series(axes: Axes, series: Series, plot: Plot, shade: int) -> Any:
-    x, y, colour = _array(series.x), _array(series.y), _dots(shade)["color"]
+    x, y, colour = _array(series.x), _array(series.y), dots(shade)["color"]
     low, high, banded = _array(series.low), _array(series.high), series.low is not None
     if series.theory is not None:
         dashes: Any = {"linestyle": "none", "marker": "_", "markersize": 16}
@@ -111,7 +115,7 @@ def _draw_series(axes: Axes, series: Series, plot: Plot, shade: int) -> Any:
         return axes.plot(x, y, ".", color=colour, markersize=3, alpha=0.4, markeredgewidth=0)[0]
     if series.style == "points":
         bars = _bars(y, low, high) if banded else None
-        return axes.errorbar(x, y, bars, elinewidth=1, **_dots(shade))[0]
+        return axes.errorbar(x, y, bars, elinewidth=1, **dots(shade))[0]
     if banded:
         axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
     line, width = ("--", 1.2) if series.style == "dashed" else ("-", 1.8)
@@ -133,7 +137,7 @@ def _draw_residuals(axes: Axes, plot: Plot) -> None:
         x, y, theory = _array(series.x), _array(series.y), _array(series.theory)
         unit = np.abs(theory) / 100 if relative else 1.0
         bars = _bars(y, _array(series.low), _array(series.high)) / unit if series.low else None
-        axes.errorbar(x, (y - theory) / unit, bars, elinewidth=1, **_dots(shade))
+        axes.errorbar(x, (y - theory) / unit, bars, elinewidth=1, **dots(shade))
         if series.margin is not None:
             edges = np.r_[1, -1][:, None] * _array(series.margin) / unit
             axes.plot([*x, *x], edges.ravel(), "_", color="#777777", markersize=14)

@@ -9,8 +9,9 @@ from theoremcheck.decision.evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE, Ver
 from theoremcheck.record.comparison import Comparison
 from theoremcheck.record.destination import OLD_PAGE
 from theoremcheck.record.schema import BUILT_IN, Record
+from theoremcheck.record.study import StudySummary
 
-from . import images, outline
+from . import images, outline, study_figures, study_tables
 from .plots import plots_of
 
 _SIGNS = {
@@ -39,6 +40,10 @@ _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "OLD_PAGE": OLD_PAGE,
     "SIGNS": _SIGNS,
+    "drawings": study_figures.drawings,
+    "drawn": images.drawn,
+    "legend": study_tables.legend,
+    "wide": study_tables.wide,
     "leading_claim": outline.leading_claim,
     "picture": images.picture,
     "plots_of": plots_of,
@@ -47,6 +52,11 @@ _TEMPLATES.globals |= {
 
 
 def report_page(record: Record) -> str:
+    ids = {study.id for study in record.studies}
+    if ids and all(result.theorem in ids for result in record.results):
+        return _TEMPLATES.get_template("studies.html").render(
+            record=record, counts=outline.counts(record)
+        )
     chapters = outline.chapters(record)
     claims = [claim for result in record.results for claim in result.claims]
     return _TEMPLATES.get_template("report.html").render(
@@ -67,3 +77,7 @@ def report_page(record: Record) -> str:
 
 def comparison_page(comparison: Comparison) -> str:
     return _TEMPLATES.get_template("comparison.html").render(comparison=comparison)
+
+
+def study_table(study: StudySummary) -> str:
+    return _TEMPLATES.get_template("study_table.html").render(study=study)

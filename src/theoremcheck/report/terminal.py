@@ -12,18 +12,15 @@ from theoremcheck.record.comparison import Change, Comparison
 from theoremcheck.record.schema import Record, Result
 
 from . import outline
+from .escaping import printable
 
 _COLOURS = {"FAIL": "red", "ERROR": "red", "REGRESSION": "red", "CHANGE": "cyan"}
 _MOST_FINDINGS, _MOST_NAMES, _LONGEST_EXAMPLE = 8, 4, 900
 
 
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
-
-
 def _show(tag: str, lines: list[str]) -> None:
     width = max(len(tag) + 2, 9) if tag else 0
-    body = textwrap.indent(_printable("\n".join(filter(None, lines))), " " * width).lstrip(" ")
+    body = textwrap.indent(printable("\n".join(filter(None, lines))), " " * width).lstrip(" ")
     heading = Text(tag.ljust(width), f"bold {_COLOURS.get(tag, 'yellow')}")
     Console(soft_wrap=True, highlight=False).print(heading + Text(body, "not bold default"))
 
@@ -128,7 +125,7 @@ def show_comparison(comparison: Comparison) -> None:
 
 def comparison_lines(comparison: Comparison) -> list[str]:
     return [
-        _printable(f"{tag} {' '.join(filter(None, lines))}".strip())
+        printable(f"{tag} {' '.join(filter(None, lines))}".strip())
         for tag, lines in _changes(comparison)
     ]
 
@@ -144,4 +141,4 @@ def session_notes(record: Record) -> list[str]:
             f"{total:,} random comparisons: past {CAPACITY:,}, a false alarm may come more than "
             "once in 1,000 runs."
         )
-    return [_printable(note) for note in [*notes, *_notes(record), record.extent]]
+    return [printable(note) for note in [*notes, *_notes(record), record.extent]]

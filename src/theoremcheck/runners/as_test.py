@@ -13,6 +13,7 @@ from theoremcheck.checks.check import Check, Settings
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import encode
 from theoremcheck.record.schema import Record, Result
+from theoremcheck.record.study import StudySummary
 
 from .quoting import command_line
 
@@ -29,6 +30,7 @@ def run_as_test(
     max_draws: int | None = None,
     seed: int | None = None,
     notes: Sequence[str] = (),
+    studies: Sequence[StudySummary] = (),
 ) -> Result:
     """Run a check, add it to the session's record, and end the test if it is red or skipped."""
     __tracebackhide__ = True
@@ -37,7 +39,7 @@ def run_as_test(
     settings = replace(settings_of(test.node), **{k: v for k, v in given.items() if v is not None})
     result, raised = check.run(settings)
     result = replace(result, replay=replay_of(test.node), known=known)
-    test.entries.append(entry(check, result, notes))
+    test.entries.append(entry(check, result, notes, studies))
     if raised:
         raise raised
     if result.verdict.red or (strict and result.verdict == Verdict.FRAGILE):
@@ -51,11 +53,14 @@ def run_as_test(
     return result
 
 
-def entry(check: Check, result: Result, notes: Sequence[str] = ()) -> str:
+def entry(
+    check: Check, result: Result, notes: Sequence[str] = (), studies: Sequence[StudySummary] = ()
+) -> str:
     record = Record(
         seed=result.seed,
         notes=list(notes),
         theorems={check.theorem: check.describe()},
+        studies=list(studies),
         results=[result],
     )
     return encode(record).decode()

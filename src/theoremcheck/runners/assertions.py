@@ -5,6 +5,7 @@ returning one. The other arguments are those of the claim of the same name. `max
 overrule pytest's --theorem-max-draws and --theorem-seed.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +26,8 @@ from theoremcheck.claims.kinds import (
     Mean,
     Proportion,
     Quantile,
+    Rate,
+    SameLaw,
     Statistic,
 )
 from theoremcheck.decision.evidence import Evidence
@@ -74,6 +77,32 @@ def assert_distribution(
     """The statistic follows a `scipy.stats` law, `within` a Kolmogorov distance of 0.01."""
     __tracebackhide__ = True
     return _assert(Distribution(statistic, law, **claim), max_draws, seed)
+
+
+def assert_same_law(
+    statistic: Statistic,
+    other: Statistic,
+    *,
+    max_draws: int | None = None,
+    seed: int | None = None,
+    **claim: Any,
+) -> Evidence:
+    """Two statistics have one law, `within` a Kolmogorov distance of 0.01."""
+    __tracebackhide__ = True
+    return _assert(SameLaw(statistic, other, **claim), max_draws, seed)
+
+
+def assert_rate(
+    error: Statistic,
+    sizes: Sequence[float],
+    *,
+    max_draws: int | None = None,
+    seed: int | None = None,
+    **claim: Any,
+) -> Evidence:
+    """The mean of `error(rng, n)` falls like n⁻ᵃ, where a `equals` a number, `within` 0.05."""
+    __tracebackhide__ = True
+    return _assert(Rate(error, sizes, **claim), max_draws, seed)
 
 
 def assert_covariance(

@@ -1,7 +1,6 @@
 """A formula tried over a grid of parameters."""
 
 import inspect
-import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -9,18 +8,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from theoremcheck._base import DeclarationError, WorkerLost
+from theoremcheck._parallel import spread
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.theorems import check_of
 from theoremcheck.claims.kinds import Claims
 from theoremcheck.claims.theorem import Theorem, bind_scenario
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Result
-
-from .parallel import spread
+from theoremcheck.studies.grid import cells_of
 
 COLUMNS = (
     "claim",
@@ -59,15 +57,13 @@ def sweep(
     theory is zero, the claim's scale stands in for it. After Ctrl-C, or the loss of a worker, the
     table holds the cells that were finished, with a warning.
     """
-    if not isinstance(grid, Mapping | None):
-        raise DeclarationError(f'The grid is {grid!r}. Name its parameters, as in {{"n": [2, 3]}}.')
+    cells = cells_of({} if grid is None else grid, COLUMNS)
     settings = Settings(seed, max_draws)
     theorem = claims if isinstance(claims, Theorem) else _as_theorem(claims)
     theorem.taken = True
     if grid or not theorem.scenarios:
-        cells = list(_cells(grid or {}))
-        scenarios = [bind_scenario(theorem, _name(labels), values) for labels, values in cells]
-        theorem, labels = replace(theorem, scenarios=tuple(scenarios)), [cell[0] for cell in cells]
+        scenarios = tuple(bind_scenario(theorem, cell.name, cell.values) for cell in cells)
+        theorem, labels = replace(theorem, scenarios=scenarios), [cell.labels for cell in cells]
     else:
         labels = [{"scenario": scenario.name} for scenario in theorem.scenarios]
 
@@ -91,36 +87,6 @@ def _as_theorem(function: Callable[..., Claims]) -> Theorem:
             f"sweep got {function!r}. Pass a theorem, or a function that returns claims."
         )
     return Theorem("sweep", (), function, None, (), (), (), None)
-
-
-def _cells(grid: Mapping[str, Iterable[Any]]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    axes = [_labelled(name, values) for name, values in grid.items()]
-    for cell in itertools.product(*(axis.items() for axis in axes)):
-        labels, values = (
-            {name: pair[side] for name, pair in zip(grid, cell, strict=True)} for side in (0, 1)
-        )
-        yield labels, values
-
-
-def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
-    if name in COLUMNS:
-        raise DeclarationError(f"The table has its own column {name!r}. Rename that parameter.")
-    if not isinstance(values, Mapping):
-        listed = [values] if isinstance(values, str) or not np.iterable(values) else list(values)
-        plain = [value.item() if isinstance(value, np.generic) else value for value in listed]
-        # A label seeds its cell, so it must read the same in every run.
-        labelled = all(isinstance(value, str | int | float | None) for value in plain)
-        values = {value: value for value in plain} if labelled else {}
-    if not values:
-        raise DeclarationError(
-            f"The grid's {name} must be a list of numbers or strings, or a dict of any values by "
-            "label, and not empty."
-        )
-    return values
-
-
-def _name(labels: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={label}" for name, label in sorted(labels.items()))
 
 
 def _run(theorem: Theorem, settings: Settings, index: int) -> tuple[int, Result]:

@@ -13,8 +13,6 @@ from concurrent.futures import BrokenExecutor
 from multiprocessing import parent_process
 from typing import Any, TypeVar
 
-import cloudpickle
-
 from theoremcheck._base import DeclarationError, WorkerLost
 
 Task = TypeVar("Task")
@@ -24,6 +22,8 @@ _CONNECT_SECONDS = 10
 
 
 def cores(jobs: int) -> int:
+    if not (isinstance(jobs, int) and (jobs >= 1 or jobs == -1)):
+        raise DeclarationError(f"jobs is {jobs!r}. Pass 1 or more, or -1 for every core.")
     if jobs != -1:
         return jobs
     from joblib import cpu_count
@@ -45,8 +45,7 @@ def spread(
     A worker may lack the user's module or hold an old copy, so the one named `home` is sent along.
     A cluster's workers outlive the run, so `tidy` is called on each at the end.
     """
-    if not (isinstance(jobs, int) and (jobs >= 1 or jobs == -1)):
-        raise DeclarationError(f"jobs is {jobs!r}. Pass 1 or more, or -1 for every core.")
+    jobs = cores(jobs)
     if scheduler and jobs != 1:
         warnings.warn("jobs has no effect beside a scheduler, which has its workers.", stacklevel=2)
     if scheduler:
@@ -65,6 +64,8 @@ def spread(
 
 
 def _packed(work: Callable[[Task], Done], home: str) -> bytes:
+    import cloudpickle
+
     if home not in sys.modules or home.startswith("theoremcheck."):
         return cloudpickle.dumps(work)
     cloudpickle.register_pickle_by_value(sys.modules[home])

@@ -1,0 +1,89 @@
+"""What a study costs beside a bare loop, and a summary beside reading its file, in one run.
+
+python benchmarks/studies.py
+"""
+
+import contextlib
+import io
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tables import show
+
+from theoremcheck import study
+from theoremcheck.cli import main
+
+REPS, ROUNDS = 2000, 3
+
+
+def sample(rng):
+    return rng.normal(size=100)
+
+
+def method(x):
+    end = time.process_time() + 0.001
+    while time.process_time() < end:
+        pass
+    return x.mean(), x.std()
+
+
+METHODS = {"a": method, "b": method}
+
+
+def bare_loop():
+    rng = np.random.default_rng(0)
+    return [[each(x) for each in METHODS.values()] for x in (sample(rng) for _ in range(REPS))]
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ratio(work, other, rounds=ROUNDS):
+    return f"{statistics.median(seconds(work) / seconds(other) for _ in range(rounds)):.2f}"
+
+
+def ours(jobs):
+    return lambda: study(sample, METHODS, truth=0, reps=REPS, jobs=jobs, progress=False).summary()
+
+
+def write(path, rows):
+    rng, index = np.random.default_rng(0), np.arange(rows)
+    columns = {
+        "rep": index // 20,
+        "n": 10 + index // 4 % 5,
+        "method": np.array(list("abcd"))[index % 4],
+    }
+    pd.DataFrame(columns | {"b": rng.normal(size=rows), "se": rng.uniform(1, 2, rows)}).to_csv(
+        path, index=False
+    )
+
+
+def summarise(path):
+    words = f"study {path} --estimate b --se se --truth 0 --method method --rep rep --by n"
+    with contextlib.redirect_stdout(io.StringIO()):
+        assert main(words.split()) == 0
+
+
+def rows(folder):
+    yield ["a study of 1 ms methods, over a bare loop", ratio(ours(1), bare_loop)]
+    yield ["one core over two, as the workers start", ratio(ours(1), ours(2), 1)]
+    yield ["one core over two, once they are started", ratio(ours(1), ours(2))]
+    small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
+    write(small, 10**5)
+    write(large, 10**6)
+    summarise(small)
+    read = ratio(lambda: summarise(large), lambda: pd.read_csv(large))
+    yield ["reading and summarising 10⁶ rows, over pandas' reading them", read]
+    yield ["10⁶ rows over 10⁵", ratio(lambda: summarise(large), lambda: summarise(small))]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        show("Studies", ["Time of", "Ratio"], rows(folder))

@@ -1,0 +1,45 @@
+"""A progress bar that appears only once the work has proved slow."""
+
+import sys
+import time
+from typing import Any, Self
+
+_QUIET_SECONDS = 2.0
+
+
+class Progress:
+    """On a terminal or in a notebook it moves, and in a log it takes a line every few seconds."""
+
+    def __init__(self, unit: str, total: int = 0, shown: bool | None = None) -> None:
+        self._unit, self._total, self._done = unit, total, 0
+        self._quiet = {None: _QUIET_SECONDS, True: 0.0, False: float("inf")}[shown]
+        self._start = time.perf_counter()
+        self._bar: Any = None
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._start
+
+    def advance(self, count: int, total: int = 0) -> None:
+        self._done, self._total = self._done + count, total or self._total
+        if self._bar is not None:
+            self._bar.total = self._total
+            self._bar.update(count)
+        elif self.seconds >= self._quiet:
+            from tqdm import tqdm
+
+            live = sys.stderr.isatty() or "ipykernel" in sys.modules
+            self._bar = tqdm(
+                initial=self._done,
+                total=self._total,
+                unit=f" {self._unit}",
+                mininterval=0.2 if live else 10,
+                leave=False,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

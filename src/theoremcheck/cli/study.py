@@ -1,0 +1,68 @@
+"""`theoremcheck study`."""
+
+import math
+from argparse import Namespace
+from pathlib import Path
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.record.destination import replace_file, writing
+from theoremcheck.report.escaping import format_of, inert, printable
+from theoremcheck.runners.study_result import Study
+
+from .arguments import STUDY_COLUMNS
+from .estimates_file import read_estimates
+
+
+def summarise(arguments: Namespace) -> int:
+    path, table = arguments.estimates, arguments.table
+    if table and format_of(table, ("csv", "md", "tex")) and table.resolve() == path.resolve():
+        raise DeclarationError(f"--table {table} would replace the estimates. Choose another name.")
+    if (arguments.low is None) != (arguments.high is None):
+        raise DeclarationError("--low and --high go together. Give both.")
+    roles = {role: getattr(arguments, role) for role in ("estimate", *STUDY_COLUMNS)}
+    truth = _number_or_column(arguments.truth)
+    if isinstance(truth, str):
+        roles["truth"], truth = truth, "truth"
+    frame, notes = read_estimates(
+        path, {role: name for role, name in roles.items() if name}, arguments.by
+    )
+    found = Study.from_estimates(
+        frame,
+        truth=truth,
+        by=list(frame.columns[: len(arguments.by)]),
+        reference=arguments.reference,
+        level=arguments.level,
+        power_df=arguments.power_df,
+        name=path.stem,
+        notes=[
+            *notes,
+            *["With no --truth, there is no bias, error or coverage."] * (truth is None),
+        ],
+    )
+    text = repr(found)
+    if table:
+        with writing(table):
+            _save(found, table)
+    if arguments.report:
+        found.save_report(arguments.report)
+    written = {"Table": table, "Report": arguments.report}
+    print(
+        text, *(printable(f"{what}: {where}") for what, where in written.items() if where), sep="\n"
+    )
+    return 0
+
+
+def _number_or_column(text: str | None) -> float | str | None:
+    try:
+        number = float(text or "")
+    except ValueError:
+        return text
+    return number if math.isfinite(number) else text
+
+
+def _save(found: Study, path: Path) -> None:
+    if path.suffix.lower() != ".csv":
+        return found.save_table(path)
+    summary = found.summary().drop(columns="warned")
+    summary = summary if summary["failed"].any() else summary.drop(columns=["usable", "failed"])
+    return replace_file(path, summary.map(inert).rename(columns=inert).to_csv(index=False).encode())

@@ -1,0 +1,189 @@
+"""A study's measures as claims, judged by the usual rule on as many replicates as that takes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import Array, DeclarationError
+from theoremcheck.claims.kinds import DEFAULT_MARGIN, Claim, Mean, Proportion
+from theoremcheck.decision.draws import NotFinite
+from theoremcheck.decision.evidence import Evidence, Verdict
+from theoremcheck.decision.judge import rule_for
+from theoremcheck.decision.sequential import decide
+
+from .measures import Estimates, known_measures
+
+MOST_REPS = 2**18
+# A right table lies this many of its own standard errors from the truth once in 2 million.
+_PUBLISHED_ERRORS = 5
+# These are judged through their squares, which are means.
+_ROOTS = ("empirical_se", "model_se")
+_SHARES = ("coverage", "power")
+# These claims have no statistic of their own: their draws are the study's.
+_REPLICATES: Any = None
+
+# The rows of one cell, for some replicates and methods.
+Fetch = Callable[[range, list[str]], Estimates]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A measure of one method in one cell, perhaps less that of a `rival` on the same data.
+
+    There are `reps` replicates at hand, and there can be `most`.
+    """
+
+    fetch: Fetch
+    measure: str
+    method: str
+    reps: int
+    most: int
+    rival: str = ""
+    allow_failed: float = 0.0
+
+    @property
+    def reps_a_draw(self) -> int:
+        """A variance is the mean of half the squared difference of two replicates."""
+        return 2 if self.measure == "empirical_se" else 1
+
+    def draws(self, start: int, stop: int) -> Array:
+        """NaN where a fit failed."""
+        reps = range(self.reps_a_draw * start, self.reps_a_draw * stop)
+        estimates = self.fetch(reps, [self.method, *[self.rival] * bool(self.rival)])
+        own = self._scores(estimates, self.method, reps)
+        return own - self._scores(estimates, self.rival, reps) if self.rival else own
+
+    def _scores(self, estimates: Estimates, method: str, reps: range) -> Array:
+        known_measures([self.measure])
+        column = {"empirical_se": "estimate", "model_se": "se"}.get(self.measure)
+        scores = estimates.column(column) if column else estimates.scores(self.measure)
+        if scores is None or self.measure == "unbiased_coverage":
+            raise DeclarationError(
+                f"{self.measure} is no mean over the replicates, so it has no verdict. Expect "
+                "something of empirical_se, model_se, coverage or mse."
+            )
+        rows = (estimates.frame["method"] == method).to_numpy()
+        if estimates.usable[rows].any() and np.isnan(scores[rows]).all():
+            raise DeclarationError(f"{method} has no {self.measure}. It needs a truth, or an se.")
+        values = np.full(len(reps), np.nan)
+        values[estimates.frame["rep"].to_numpy()[rows] - reps.start] = scores[rows]
+        if self.measure == "empirical_se":
+            return (values[::2] - values[1::2]) ** 2 / 2
+        return values**2 if column else values
+
+    def at_hand(self) -> Array:
+        values = self.draws(0, self.reps // self.reps_a_draw)
+        return values[~np.isnan(values)]
+
+
+class _Replicates:
+    """As a source of draws. A failed fit is left out only as far as the user allowed."""
+
+    def __init__(self, quantity: Quantity) -> None:
+        self._quantity, self._tried, self._waiting = quantity, 0, np.empty(0)
+        self.pilot, self.count, self.ended, self.failed = np.zeros(2), 0, "", 0
+        self.limit = quantity.most // quantity.reps_a_draw
+
+    def up_to(self, total: int) -> Iterator[Array]:
+        quantity = self._quantity
+        while (short := total - self.count - len(self._waiting)) > 0 and self._tried < self.limit:
+            at_hand = quantity.reps // quantity.reps_a_draw
+            stop = min(max(self._tried + short, at_hand), self.limit)
+            values, self._tried = quantity.draws(self._tried, stop), stop
+            self.failed += int(np.isnan(values).sum())
+            if self.failed > quantity.allow_failed * self._tried:
+                raise NotFinite(
+                    f"{self.failed:,} of {self._tried:,} replicates gave no answer: mend the "
+                    "method, "
+                    "or say with allow_failed= what share may be left out"
+                )
+            self._waiting = np.append(self._waiting, values[~np.isnan(values)])
+        values, self._waiting = np.split(self._waiting, [total - self.count])
+        self.count += len(values)
+        if self.count < 2:
+            raise NotFinite("fewer than two replicates gave an answer")
+        if len(values):
+            yield values
+
+    def time_for(self, count: float) -> str:
+        return f"max_reps={int(count) * self._quantity.reps_a_draw:,}".replace(",", "_")
+
+
+def judged(quantity: Quantity, claim: Claim) -> Evidence:
+    source = _Replicates(quantity)
+    try:
+        evidence = decide(rule_for(claim)(claim, source), source, max(source.limit, 2))
+    except NotFinite as error:
+        return Evidence(claim.kind, "=", Verdict.ERROR, label=quantity.measure, note=str(error))
+    notes = {
+        evidence.note: not evidence.little_headroom,
+        f"{source.failed:,} replicates left out, as they gave no answer": source.failed,
+        "the figures are squares": quantity.measure in _ROOTS and quantity.rival,
+    }
+    note = "; ".join(text for text, applies in notes.items() if text and applies)
+    evidence = replace(evidence, label=quantity.measure, note=note, little_headroom=False)
+    if quantity.measure not in _ROOTS or quantity.rival or not (point := evidence.point):
+        return evidence
+    roots = {
+        name: max(getattr(point, name), 0) ** 0.5
+        for name in ("estimate", "low", "high", "target", "scale")
+    }
+    return replace(
+        evidence,
+        point=replace(
+            point, **roots, margin=(point.target + point.margin) ** 0.5 - roots["target"]
+        ),
+    )
+
+
+def expectation(
+    quantity: Quantity, relation: str, target: float, within: float | None, scale: float | None
+) -> Claim:
+    """With a rival, the target is zero."""
+    margin: dict[str, Any] = {} if within is None else {"within": within}
+    if quantity.measure in _SHARES:
+        if scale is not None:
+            raise DeclarationError(
+                f"The margin of {quantity.measure} is absolute. Leave out scale."
+            )
+        if quantity.rival:
+            return _mean(relation, 0.0, scale=1, bounds=(-1, 1), **{"within": 0.01} | margin)
+        margin[relation] = target
+        return Proportion(_REPLICATES, **margin)
+    if quantity.measure in _ROOTS:
+        if target < 0:
+            raise DeclarationError(
+                f"The target is {target}, and {quantity.measure} is never negative."
+            )
+        target, scale = target**2, scale and scale**2
+        # A square has twice the relative error.
+        margin = {"within": 1 - (1 - (within or DEFAULT_MARGIN)) ** 2}
+    if scale is None and not target:
+        # A bias is small or large beside the spread, and a difference beside the rival.
+        theirs = replace(quantity, method=quantity.rival or quantity.method, rival="").at_hand()
+        spread = quantity.measure in ("bias", "mean")
+        scale = float((theirs.std() if spread else theirs.mean()) if len(theirs) else 0) or 1.0
+    return _mean(relation, target, scale=scale, **margin)
+
+
+def agreement(quantity: Quantity, printed: float, reps: int, decimals: int) -> Claim:
+    """The truth lies as near a printed figure as its Monte Carlo error and its rounding allow."""
+    rounding = 0.5 * 10.0**-decimals
+    if quantity.measure in _SHARES:
+        # With few events, one more of them counts for more than their standard error.
+        error = (printed * (1 - printed) / reps) ** 0.5 + 1 / reps
+        return Proportion(_REPLICATES, equals=printed, within=_PUBLISHED_ERRORS * error + rounding)
+    values = quantity.at_hand()
+    error = values.std() * (quantity.reps_a_draw / reps) ** 0.5 if len(values) else 0.0
+    if quantity.measure in _ROOTS:
+        printed, rounding = printed**2, (2 * printed + rounding) * rounding
+    margin = _PUBLISHED_ERRORS * error + rounding
+    scale = abs(printed) if abs(printed) > margin else 2 * margin
+    return _mean("equals", printed, scale=scale, within=margin / scale)
+
+
+def _mean(relation: str, target: float, **options: Any) -> Claim:
+    options[relation] = target
+    return Mean(_REPLICATES, **options)

@@ -1,0 +1,142 @@
+"""The replicates of an experiment: those that are finished, and getting more."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import compress, pairwise, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from theoremcheck._base import Array
+from theoremcheck._parallel import cores, spread
+from theoremcheck._progress import Progress
+
+from .checkpoint import Checkpoint
+from .replicates import FIELDS, Batch, Experiment, Task
+
+# A task should outweigh the cost of sending it, and be little to lose.
+_SECONDS_A_TASK, _FEWEST_TASKS = 0.25, 16
+_REPEATED = 2
+
+
+class Replicates:
+    def __init__(
+        self,
+        experiment: Experiment,
+        checkpoint: Checkpoint | None = None,
+        *,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        self.experiment, self._checkpoint = experiment, checkpoint
+        self._jobs, self._scheduler, self._progress = cores(jobs), scheduler, progress
+        self._batches: dict[tuple[str, str], list[Batch]] = defaultdict(list)
+        if checkpoint:
+            self._remember(checkpoint.read())
+            self._require_same_study(checkpoint)
+            checkpoint.begin()
+
+    def _remember(self, batches: list[Batch]) -> None:
+        for batch in batches:
+            self._batches[batch.cell, batch.method].append(batch)
+
+    def _require_same_study(self, checkpoint: Checkpoint) -> None:
+        """Code can change in ways that its text does not show, so a few replicates are repeated."""
+        shared, kept = False, bool(self._batches)
+        for place, cell in enumerate(self.experiment.cells):
+            methods = [
+                name for name in self.experiment.methods if self._batches.get((cell.key, name))
+            ]
+            for name in methods:
+                old = max(self._batches[cell.key, name], key=lambda batch: len(batch.numbers))
+                (new,) = self.experiment.run(Task(place, (name,), old.reps[:_REPEATED]))
+                if not np.allclose(new.numbers, old.numbers[:_REPEATED], 1e-9, 0, equal_nan=True):
+                    raise checkpoint.refuse(
+                        f"is from another study: {name} now gives other numbers on the same "
+                        "replicate. A method that is random must take its numbers from rng="
+                    )
+            shared |= bool(methods)
+        if kept and not shared:
+            raise checkpoint.refuse("is from another study, with other methods or cells")
+
+    def reach(self, reps: range, cells: Sequence[int], methods: Sequence[str]) -> None:
+        """Make whichever of these replicates are not made yet."""
+        wanted = [task for cell in cells for task in self._missing(reps, cell, methods)]
+        total = sum(len(task.reps) for task in wanted)
+        with Progress("replicates", total, self._progress) as progress:
+            tasks = [piece for task in wanted for piece in self._pieces(task, total, progress)]
+            home = getattr(self.experiment.generate, "__module__", None) or ""
+            where: dict[str, Any] = {"jobs": self._jobs, "scheduler": self._scheduler, "home": home}
+            with closing(spread(self.experiment.run, tasks, **where if tasks else {})) as finishing:
+                for batches in finishing:
+                    self._finished(batches, progress)
+
+    def _missing(self, reps: range, cell: int, methods: Sequence[str]) -> Iterator[Task]:
+        lacking, key = np.ones((reps.stop, len(methods)), bool), self.experiment.cells[cell].key
+        lacking[: reps.start] = False
+        for column, name in enumerate(methods):
+            for batch in self._batches[key, name]:
+                lacking[batch.start : batch.reps.stop, column] = False
+        changes = 1 + np.flatnonzero((lacking[1:] != lacking[:-1]).any(axis=1))
+        for start, stop in pairwise([0, *changes.tolist(), reps.stop]):
+            if names := tuple(compress(methods, lacking[start])):
+                yield Task(cell, names, range(start, stop))
+
+    def _pieces(self, task: Task, total: int, progress: Progress) -> list[Task]:
+        """The first replicates are made here, to time them and to show a mistake at once."""
+        reps, seconds = task.reps, 0.0
+        for _ in range(2):
+            if reps and seconds < _SECONDS_A_TASK:
+                start = time.perf_counter()
+                batches = self.experiment.run(replace(task, reps=reps[:1]))
+                reps, seconds = reps[1:], time.perf_counter() - start
+                self._finished(batches, progress)
+        size = int(
+            max(min(_SECONDS_A_TASK / (seconds + 1e-6), total / _FEWEST_TASKS / self._jobs), 1)
+        )
+        return [
+            replace(task, reps=reps[start : start + size]) for start in range(0, len(reps), size)
+        ]
+
+    def _finished(self, batches: list[Batch], progress: Progress) -> None:
+        self._remember(batches)
+        if self._checkpoint:
+            self._checkpoint.keep(batches)
+        progress.advance(len(batches[0].numbers))
+
+    def table(
+        self, reps: range, cells: Sequence[int], methods: Sequence[str]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """A row for each cell, replicate and method, in that order, and the labels of its cell."""
+        self.reach(reps, cells, methods)
+        chosen = [self.experiment.cells[cell] for cell in cells]
+        shape = len(cells), len(reps), len(methods)
+        numbers, troubles = np.empty((*shape, len(FIELDS))), np.full((2, *shape), None)
+        for (i, cell), (k, name) in product(enumerate(chosen), enumerate(methods)):
+            for batch in self._batches[cell.key, name]:
+                _place(batch, reps, numbers[i, :, k], troubles[:, i, :, k])
+        labels = pd.DataFrame([cell.labels for cell in chosen], index=range(len(cells)))
+        labels = labels.take(np.repeat(labels.index, len(reps) * len(methods)))
+        frame = pd.DataFrame({"rep": np.tile(np.repeat(reps, len(methods)), len(cells))})
+        frame["method"] = np.tile(np.array(methods, object), len(cells) * len(reps))
+        for field, values in zip(FIELDS, numbers.reshape(-1, len(FIELDS)).T, strict=True):
+            if field in FIELDS[:2] or not np.isnan(values).all():
+                frame[field] = values
+        frame = frame.assign(error=troubles[0].ravel(), warning=troubles[1].ravel())
+        return frame, labels.reset_index(drop=True)
+
+
+def _place(batch: Batch, reps: range, numbers: Array, troubles: Array) -> None:
+    start, stop = max(batch.start, reps.start), min(batch.reps.stop, reps.stop)
+    if start < stop:
+        numbers[start - reps.start : stop - reps.start] = batch.numbers[
+            start - batch.start : stop - batch.start
+        ]
+        for row, texts in zip(troubles, (batch.errors, batch.warnings), strict=True):
+            for rep in filter(reps.__contains__, texts):
+                row[rep - reps.start] = texts[rep]
