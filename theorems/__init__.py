@@ -3,6 +3,7 @@
 Notation: X = Σσᵢuᵢvᵢᵀ is n × d with rank r, G = XᵀX, H = G/n and P = XX⁺. The labels are
 y = Xw* + ε, with noise of standard deviation τ. cᵢ = vᵢᵀw*, and w*⊥ is the part of w* in the null
 space. Ridge minimises ‖Xw − y‖²/n + λ‖w‖², and gradient methods descend J = ‖Xw − y‖²/2n.
+The lasso minimises J + λ‖w‖₁.
 """
 
 CHAPTERS = (
@@ -34,4 +35,10 @@ CHAPTERS = (
     "random_designs",
     "misspecification",
     "sketching",
+    "lasso",
+    "robust_losses",
+    "generalised_linear",
+    "dependent_data",
+    "resampling",
+    "selection",
 )

@@ -40,9 +40,16 @@ class WrongFormula:
         return getattr(mutated, theorem.function.__name__)
 
 
-def all_mutants():
+def _chapters():
     names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
-    chapters = [importlib.import_module(f"{__name__}.{name}").MUTANTS for name in names]
-    return [
-        (id, mutant) for chapter in chapters for id, group in chapter.items() for mutant in group
-    ]
+    return [importlib.import_module(f"{__name__}.{name}") for name in names]
+
+
+def all_mutants():
+    groups = [item for chapter in _chapters() for item in chapter.MUTANTS.items()]
+    return [(id, mutant) for id, group in groups for mutant in group]
+
+
+def tied_to_their_scenarios():
+    """By id, why a theorem's other arguments suit only the models of its own scenarios."""
+    return {id: why for each in _chapters() for id, why in getattr(each, "TIED", {}).items()}

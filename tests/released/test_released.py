@@ -43,6 +43,7 @@ def test_every_choice_is_still_one(option):
 
 
 def test_every_check_keeps_its_name():
+    """But for counterexamples, which never run on a subject, and go if their hypothesis does."""
     today = surface.checks()
     for subject, before in RELEASED["checks"].items():
         assert set(before) - set(today[subject]) == set(), subject

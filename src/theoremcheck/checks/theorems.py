@@ -91,6 +91,9 @@ def describe_theorem(theorem: Theorem) -> Description:
         hypotheses=[assumption.text for assumption in theorem.assuming],
         caveats=list(theorem.caveats),
         scenarios=[scenario.name for scenario in theorem.scenarios],
+        names=list(theorem.names),
+        citation=theorem.source,
+        also_true_of=dict(theorem.also_true_of),
         notation=notation,
         source=source,
     )

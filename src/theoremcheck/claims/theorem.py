@@ -45,6 +45,9 @@ class Theorem:
     scenarios: tuple[Scenario, ...]
     caveats: tuple[Caveat, ...]
     figure: Figure | None
+    names: tuple[str, ...] = ()
+    source: str = ""
+    also_true_of: Mapping[str, str] = field(default_factory=dict)
     home: dict[str, Any] = field(default_factory=dict, init=False)
     taken: bool = field(default=False, init=False)
     pytestmark: list[Any] = field(default_factory=list, init=False)
@@ -114,6 +117,9 @@ def theorem(
     fails_when: Mapping[str, Any] | None = None,
     caveats: Sequence[Caveat] = (),
     figure: Figure | None = None,
+    names: str | Sequence[str] = (),
+    source: str = "",
+    also_true_of: Mapping[str, str] | None = None,
 ) -> Callable[[Callable[..., Claims]], Theorem]:
     """Turn a function that returns claims into a theorem, which pytest collects.
 
@@ -125,6 +131,8 @@ def theorem(
     the hypotheses; each of `fails_when` must break one, and be seen to refute a claim.
 
     `figure` takes the estimator, if there is one, and `rng`, and returns plots for the report.
+    `names` are those that it is commonly known by, and `source` is where it comes from.
+    `also_true_of` says, for a useless estimator in words, why that too satisfies it.
     """
     if not isinstance(id, str) or not id or any(character in id for character in "[]: "):
         raise DeclarationError(
@@ -134,7 +142,9 @@ def theorem(
 
     def declare(function: Callable[..., Claims]) -> Theorem:
         lines = (statement,) if isinstance(statement, str) else tuple(statement)
+        known_as = (names,) if isinstance(names, str) else tuple(names)
         declared = Theorem(id, lines, function, about, tuple(assuming), (), tuple(caveats), figure)
+        declared = replace(declared, names=known_as, source=source, also_true_of=also_true_of or {})
         cases = [
             bind_scenario(declared, name, case, counterexample)
             for counterexample, group in [(False, scenarios or {"default": {}}), (True, fails_when)]

@@ -26,3 +26,7 @@ class HuberWithScale(Huber):
     def covers(self, problem: Problem) -> bool:
         """A scale that collapses leaves absolute deviations, whose minimisers can tie."""
         return problem["threshold"] > 0.005 * abs(problem.y).max() and super().covers(problem)
+
+    def serves(self, kind: type) -> bool:
+        """The theorems choose the threshold."""
+        return kind is HuberWithScale

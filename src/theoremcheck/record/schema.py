@@ -31,6 +31,9 @@ class Description:
     hypotheses: list[str] = field(default_factory=list)
     caveats: list[Caveat] = field(default_factory=list)
     scenarios: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    citation: str = ""
+    also_true_of: dict[str, str] = field(default_factory=dict)
     notation: str = ""
     source: str = ""
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
+from theoremcheck.subjects.subject import Subject
 
 from ..toolkit import Answer, Kind, Maker, Problem, everyday, invariants, ratio, stress
 
@@ -37,9 +38,15 @@ class Regression(Kind):
         return self.any_rank or problem.rank == problem.d
 
     def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem | None:
-        if self.intercept:
-            if not self.symmetric:
+        if self.intercept and not self.symmetric:
+            # Its intercept can stand for a first column of ones, unless that would be penalised.
+            penalised = any(
+                v for k, v in zip(self.takes, arguments, strict=True) if k in self.penalties
+            )
+            if penalised or call.d == 1 or np.any(call.X[:, 0] != 1):
                 return None
+            call = call.but(X=call.X[:, 1:], intercept=True)
+        elif self.intercept:
             # With each point's mirror image added, the best intercept is zero and w is unchanged.
             weights = None if call.sample_weight is None else np.tile(call.sample_weight, 2)
             X, y = np.concatenate([call.X, -call.X]), np.concatenate([call.y, -call.y], axis=-1)
@@ -47,6 +54,11 @@ class Regression(Kind):
         factor = self.builtin_divisor(call)
         given = dict(zip(self.takes, arguments, strict=True))
         return call.given(**given | {name: factor * float(given[name]) for name in self.penalties})
+
+    def returned(self, kind: type[Subject], answer: Answer) -> Any:
+        if self.intercept and not self.symmetric:
+            return np.append(answer["b"], answer["w"])
+        return answer["w"]
 
     def builtin_divisor(self, problem: Problem) -> float:
         """What the built-in estimator divides the sum of the losses by."""
