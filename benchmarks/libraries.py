@@ -93,8 +93,8 @@ A routine *fails* if it is wrong on a well-conditioned input at a tight toleranc
 without a warning while a stable method keeps six. That is often a trade for speed, and no bug.
 The columns give the first level at which it happens: the ratio of two columns' scales, a
 column's size over its difference from another, and a column's mean over its spread. Only the
-fragile results that are shown above have been confirmed apart. Seconds are those of the checks,
-on one core. `OLS` is never given dependent columns."""
+fragile results that are shown above have been confirmed apart.
+`OLS` is never given dependent columns."""
 
 
 def verify(target, folder):
@@ -168,7 +168,6 @@ def row(target, record):
             each.replace("_", " ") for each in dict.fromkeys(others) if each not in AXES.values()
         ),
         f"{sum(result.fits for result in record.results):,}",
-        round(sum(result.seconds for result in record.results)),
     ]
 
 
@@ -183,7 +182,7 @@ if __name__ == "__main__":
     for title, _, _, needs, function in FINDINGS:
         if needs in (None, *INSTALLED):
             section(title, function)
-    header = ["Routine", "Red checks", *AXES, "Also fragile in", "Fits compared", "Seconds"]
+    header = ["Routine", "Red checks", *AXES, "Also fragile in", "Fits compared"]
     show("Every routine", header, [row(*each) for each in records.items()])
     print(LEGEND)
     red = [

@@ -118,6 +118,16 @@ def test_when_the_time_is_up_it_says_which_way_it_leans_and_for_how_long(monkeyp
             lambda g, size: (0.1 * g.integers(2, size=(3, size))).sum(0),
             "pass",
         ),
+        (
+            lambda g, size: g.integers(7, size=size) * 0.1 - 0.3,
+            lambda g, size: g.integers(-3, 4, size) / 10,
+            "pass",
+        ),
+        (
+            lambda g, size: np.float32(g.normal(1e6, 0.2, size)),
+            lambda g, size: g.normal(1e6 + 0.3, 0.2, size),
+            "fail",
+        ),
         (lambda g, size: g.normal(size=size), lambda g, size: g.standard_t(3, size), "fail"),
         (lambda g, size: g.poisson(3, size), lambda g, size: g.binomial(6, 0.5, size), "fail"),
     ],

@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from theoremcheck import DeclarationError, Study, study
@@ -112,3 +113,23 @@ def test_under_pytest_every_cell_is_recorded_and_compared(write, shell, cli, fol
     )
     assert "Zip plot" in (folder / "new.html").read_text(encoding="utf-8")
     assert cli("compare old.json new.json")[0] == 1
+
+
+def test_the_order_of_a_files_rows_earns_no_verdict():
+    b = np.random.default_rng(0).normal(size=5000)
+    frame = pd.DataFrame({"method": "A", "estimate": b[np.argsort(np.abs(b))], "se": 0.5})
+    with pytest.raises(AssertionError, match="FAIL"):
+        Study.from_estimates(frame, truth=0).expect("coverage", "A", at_least=0.95)
+
+
+def test_the_margin_of_a_standard_error_is_in_its_own_units(result):
+    (evidence,) = result.expect("model_se", "mean", at_most=0.46, scale=1, within=0.05)
+    assert (evidence.point.target, evidence.point.margin) == pytest.approx((0.46, 0.05))
+    with pytest.raises(AssertionError):
+        result.expect("model_se", "mean", at_most=0.44, scale=1, within=0.05, max_reps=4096)
+
+
+def test_every_value_in_where_must_name_a_cell():
+    found = study(lambda rng, n: rng.random(), {"u": float}, {"n": [20, 40]}, reps=2)
+    with pytest.raises(DeclarationError, match="No cell has n=400"):
+        found.expect("mean", "u", equals=0.5, where={"n": [20, 400]})

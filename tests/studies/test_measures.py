@@ -182,3 +182,10 @@ def test_a_table_has_methods_across_errors_in_brackets_and_text_as_text(folder, 
 def test_a_figure_is_saved_as_pdf(folder, kind):
     of(HOSTILE).save_figure("f.pdf", kind)
     assert (folder / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("labels", [("1.1", "1.10"), ("1e20", "1e30")])
+def test_scenarios_that_differ_stay_apart(cli, folder, labels):
+    pd.concat([FRAME.assign(g=label) for label in labels]).to_csv("e.csv")
+    assert cli(f"{COMMAND} --by g")[0] == 0
+    assert pd.read_csv("t.csv", dtype=str).g.nunique() == 2

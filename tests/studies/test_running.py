@@ -202,7 +202,7 @@ def test_a_checkpoint_saves_work_and_grows(folder):
     calls.clear()
     larger = {"shaky": counting, "mean": mean}, {"n": [5]}, 130
     resumed = run(*larger, checkpoint="c").estimates
-    assert 30 <= len(calls) <= 32
+    assert 30 <= len(calls) <= 33
     same(resumed, run(*larger).estimates)
 
 
@@ -236,3 +236,28 @@ def test_another_file_is_refused_and_kept(write, folder, text, words):
     with pytest.raises(DeclarationError, match=words):
         run(checkpoint="c")
     assert (folder / "c").read_text() == text
+
+
+def test_no_method_can_change_a_fixed_design():
+    design = np.ones(3)
+    study(lambda rng: design, {"last": lambda x: x.fill(2)}, reps=2)
+    assert design.tolist() == [1, 1, 1]
+
+
+def test_a_masked_answer_has_failed_and_a_one_sided_interval_has_not():
+    methods = {
+        "masked": lambda x: np.ma.masked,
+        "one-sided": lambda x: {"estimate": x[0], "low": -1, "high": np.inf},
+    }
+    table = run(methods, {"n": [1]}).summary(["coverage"])
+    assert (table.failed.tolist(), table.estimate[1]) == ([60, 0], 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(lambda x: x[0] > 1.9, lambda x: x[0] > 1.3), (lambda x: x[0] if x[0] < 1.5 else None, sum)],
+)
+def test_a_changed_test_or_a_mended_method_does_not_resume(folder, before, after):
+    run({"m": before}, {"n": [1]}, 400, checkpoint="c")
+    with pytest.raises(DeclarationError, match="other numbers"):
+        run({"m": after}, {"n": [1]}, 400, checkpoint="c")

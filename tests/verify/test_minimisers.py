@@ -14,6 +14,7 @@ from zoo.lasso import lasso
 from zoo.minimisers import LOSSES, by_halved_newton, huber_by_reweighting
 
 from theoremcheck import DeclarationError, kinds, verify
+from theoremcheck.checks.own_design import OwnDesign
 from theoremcheck.kinds import Problem
 
 rng = np.random.default_rng(0)
@@ -201,3 +202,22 @@ def test_centring_y_alone_is_named():
         return scipy.linalg.lstsq(X, y - y.mean())[0], y.mean()
 
     assert "centres y and not X" in first_red(kinds.LeastSquares(fit, intercept=True)).cause
+
+
+def test_a_warning_does_not_excuse_another_formula():
+    def fit(X, y, penalty):
+        if X.shape[1] > len(X):
+            warnings.warn("more columns than rows", stacklevel=1)
+        return lasso(X, y, penalty * (1.2 if X.shape[1] > len(X) else 1))
+
+    assert "by 1.2." in first_red(kinds.Lasso(fit, loss="sum"), "everyday.shapes.wide").cause
+
+
+def test_a_column_of_years_does_not_excuse_a_fault():
+    def fit(X, y, penalty):
+        w, b = by_halved_newton(LOSSES["poisson"])(X, y, penalty)
+        return 1.005 * w, b
+
+    design = OwnDesign.from_frame(pd.DataFrame({"year": 2000 + x[:, 0], "y": C}), "y")
+    subject = kinds.Poisson(fit, loss="sum", intercept=True)
+    assert "standardised" in first_red(subject, "design", design=design).summary

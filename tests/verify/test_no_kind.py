@@ -126,3 +126,15 @@ def test_they_run_from_the_command_line(cli, write):
     for name in ("searched", "compared", "shuffled"):
         status, output = cli(f"verify my.py:{name} --quick -k 'tall or row_order'")
         assert (status, "Smallest case found" in output) == (1, True), output
+
+
+def test_the_search_moves_within_a_constraint_or_says_that_it_cannot():
+    def within(allowed):
+        def objective(X, y, w):
+            return np.sum((y - X @ w) ** 2) if allowed(w) else np.inf
+
+        return Minimises(lambda X, y: np.full(X.shape[1], 1 / X.shape[1]), objective)
+
+    assert first_red(within(lambda w: w.min() >= 0 and abs(w.sum() - 1) < 1e-12)).verdict == "fail"
+    alone = within(lambda w: np.all(w == 1 / len(w)))
+    assert next(results(alone, "everyday.shapes.tall")).verdict == "skip"

@@ -150,3 +150,23 @@ class PredictsTheLogarithm(Counts):
 class SwapsItsProbabilities(Classes):
     def predict_proba(self, X):
         return 1 - super().predict_proba(X)
+
+
+@fault(kinds.Logistic, None, **ARRAYS)
+class DecidesALittleLate(Classes):
+    def predict(self, X):
+        return X @ self.coef_ + self.intercept_ > 0.01
+
+
+@of_ridge("works in place")
+class ScalesItsRowsInPlace(Careful):
+    def predict(self, X):
+        predictions = super().predict(X)
+        X *= 2
+        return predictions
+
+
+@of_ridge(None)
+class TruncatesOnIntegers(Careful):
+    def predict(self, X):
+        return super().predict(X).astype(np.asarray(X).dtype)

@@ -38,6 +38,7 @@ class OwnDesign:
     y: Array
     model: LinearModel
     notes: list[str]
+    how_simulated: str
 
     @classmethod
     def from_frame(cls, frame: Any, target: str) -> Self:
@@ -68,7 +69,7 @@ class OwnDesign:
         if skipped := [str(name) for name in frame.columns if name not in names]:
             notes.append(f"Skipped, as they hold no numbers: {', '.join(skipped)}.")
         model, choices = _fitted_model(X, y)
-        return cls(X, y, model, [*notes, choices])
+        return cls(X, y, model, notes, choices)
 
     def scenarios(self, theorems: list[Theorem]) -> Iterator[tuple[Theorem, Scenario]]:
         ids = _THEOREMS + _RESIDUAL_THEOREMS * (self.model.n > self.model.d)
@@ -84,7 +85,7 @@ class OwnDesign:
         def run(rng: Rng, fits: int) -> Finding:
             return own_data.as_given(subject, self.X, self.y, rng)
 
-        yield Probe("design.exact", SCENARIO, about, Appetite(2, 2, least=2), run)
+        yield Probe("design.exact", SCENARIO, about, Appetite(3, 3, least=3), run)
 
 
 def _fitted_model(X: Array, y: Array) -> tuple[LinearModel, str]:

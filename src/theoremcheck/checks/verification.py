@@ -84,6 +84,7 @@ def verification(
         raise DeclarationError(
             "None of the checks chosen can run with so few fits. Allow more, or leave out --quick."
         )
+    simulates = sum(name.endswith("[your design]") for name in shares) > 1
     left_out = [name for name in appetites if name not in shares and not effort.quick]
     ids = ", ".join(dict.fromkeys(name.partition("[")[0] for name in left_out))
     return Verification(
@@ -93,6 +94,7 @@ def verification(
         notes=[
             *subject.notes,
             *(design.notes if design else []),
+            *([design.how_simulated] if design and simulates else []),
             *[f"For want of fits, some or all checks were left out of {ids}."] * bool(ids),
         ],
         quick=effort.quick,

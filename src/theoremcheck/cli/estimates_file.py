@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from theoremcheck._base import DeclarationError
@@ -20,6 +19,11 @@ _MISSING = [
     *(f".{letter}" for letter in ["", *string.ascii_lowercase]),  # Stata's.
 ]
 _LABELS = ("method", "rep")
+_ALLOWED: dict[str, Any] = {
+    "se": lambda se: ~(se < 0),
+    "df": lambda df: ~(df <= 0),
+    "truth": pd.notna,
+}
 
 
 def read_estimates(
@@ -41,17 +45,19 @@ def read_estimates(
             )
         # R's write.table gives its column of row names no heading.
         shift = len(body[0][1]) == len(header) + 1 and bool(body[0][1][-1])
-        numeric = {place + shift for role, place in places.items() if role not in _LABELS}
-        cells = _cells(
-            path, delimiter, line, len(header) + shift, numeric, places.get("method", -2) + shift
-        )
-        frame = pd.DataFrame(
-            {name: cells[place + shift] for name, place in (factors | places).items()}
-        )
+        figures = {role: place + shift for role, place in places.items() if role not in _LABELS}
+        labels = {k: place + shift for k, place in (factors | places).items() if k not in figures}
+        texts = [place for name, place in labels.items() if name != "rep"]
+        cells = _cells(path, delimiter, line, len(header) + shift, set(figures.values()), texts)
+
+        def column(place: int) -> pd.Series:
+            return cells[place].rename(header[place - shift])
+
+        frame = pd.DataFrame({name: _labels(column(place), name) for name, place in labels.items()})
+        numbers = _numbers({role: column(place) for role, place in figures.items()}, delimiter)
+        frame = frame.reindex(cells.index).assign(**numbers)
         notes = [f"The header is on line {line}; what is above it was skipped."] * bool(start)
-        return _cleaned(
-            frame, {**dict(zip(factors, factors, strict=True)), **roles}, roles, delimiter
-        ), notes
+        return frame if "method" in frame else frame.assign(method="all"), notes
 
 
 def _place(name: str, header: list[str]) -> int:
@@ -62,7 +68,7 @@ def _place(name: str, header: list[str]) -> int:
 
 
 def _cells(
-    path: Path, delimiter: str, header_line: int, width: int, numeric: set[int], method: int
+    path: Path, delimiter: str, header_line: int, width: int, numeric: set[int], texts: list[int]
 ) -> pd.DataFrame:
     """Indexed by line. Unless commas part the cells, a number's marks need a closer look."""
     types: dict[int, Any] = {} if delimiter == "," else dict.fromkeys(range(width), str)
@@ -75,7 +81,7 @@ def _cells(
             skiprows=header_line,
             names=range(width + 1),
             index_col=False,
-            dtype=types | {method: "category"},
+            dtype=types | dict.fromkeys(texts, object),
             skipinitialspace=True,
             skip_blank_lines=False,
             keep_default_na=False,
@@ -95,37 +101,36 @@ def _cells(
     return cells.dropna(how="all") if cells[min(numeric)].hasnans else cells
 
 
-def _cleaned(
-    frame: pd.DataFrame, names: Mapping[str, str], roles: Mapping[str, str], delimiter: str
-) -> pd.DataFrame:
+def _refuse_any(wrong: pd.Series, cells: pd.Series, remedy: str) -> None:
+    for line in wrong.index[wrong][:1]:
+        value = "is missing" if pd.isna(cells[line]) else f"holds {cells[line]}"
+        raise DeclarationError(f"Line {line}, column {cells.name!r}, {value}. {remedy}.")
+
+
+def _labels(cells: pd.Series, role: str) -> pd.Series:
+    """A scenario's labels are numbers if they read as such, and stay distinct when they do."""
+    if role == "rep":
+        _refuse_any(cells.isna(), cells, "Fill it in, or remove the row")
+        return cells if cells.dtype.kind in "iuf" else cells.str.strip()
+    codes, spellings = pd.factorize(cells)
+    _refuse_any(pd.Series(codes < 0, cells.index), cells, "Fill it in, or remove the row")
+    places, labels = pd.factorize(spellings.str.strip())
+    if role != "method" and all(map(NUMBER.fullmatch, labels)):
+        numbers = pd.to_numeric(labels.str.replace(",", ".").str.replace("−", "-"))
+        labels = numbers if numbers.is_unique else labels
+    return pd.Series(pd.Categorical.from_codes(places[codes], labels), cells.index)
+
+
+def _numbers(columns: dict[str, pd.Series], delimiter: str) -> dict[str, pd.Series]:
     texts = {
-        k: frame[k].dropna().astype(str).str.strip().rename(names[k])
-        for k in frame
-        if k != "method" and frame[k].dtype.kind not in "iuf"
+        role: cells.dropna().astype(str).str.strip()
+        for role, cells in columns.items()
+        if cells.dtype.kind not in "iuf"
     }
-    figures = [role for role in roles if role not in _LABELS]
-    texts = {
-        k: cells[~cells.isin(_MISSING)] if k in figures else cells for k, cells in texts.items()
-    }
-    numbers = [k for k, cells in texts.items() if k in figures or cells.str.fullmatch(NUMBER).all()]
-    frame = frame.assign(
-        **texts
-        | dict(
-            zip(numbers, columns_as_numbers([texts[k] for k in numbers], delimiter), strict=True)
-        )
-    )
-    for name in (name for name in frame if name not in figures or name == "truth"):
-        for line in frame.index[frame[name].isna()][:1]:
-            raise DeclarationError(
-                f"Line {line}, column {names[name]!r}, is missing. Fill it in, or remove the row."
-            )
-        if frame[name].dtype == float and np.all(frame[name] % 1 == 0):
-            frame[name] = frame[name].astype(int)
-    for role, wrong in {"se": np.less, "df": np.less_equal}.items():
-        for line in frame.index[wrong(frame[role], 0)][:1] if role in frame else ():
-            raise DeclarationError(
-                f"Line {line}, column {names[role]!r}, holds {frame[role][line]}. Check the column."
-            )
-    if "method" not in frame:
-        return frame.assign(method="all")
-    return frame.assign(method=frame["method"].map(str.strip))
+    read = columns_as_numbers([cells[~cells.isin(_MISSING)] for cells in texts.values()], delimiter)
+    numbers = columns | dict(zip(texts, read, strict=True))
+    for role, cells in numbers.items():
+        cells = cells.reindex(columns[role].index)
+        if role in _ALLOWED:
+            _refuse_any(~_ALLOWED[role](cells), cells, "Check the column")
+    return numbers

@@ -18,10 +18,11 @@ _NEAR_SAMPLES, _MOST_NEAR_SAMPLES, _WITNESSES = 4, 16, 2
 _UNEXPLAINED = 0.01
 
 
-def diagnose(subject: Kind, miss: Miss, rng: Rng) -> str | None:
+def diagnose(subject: Kind, miss: Miss, rng: Rng, *, excusing: bool = False) -> str | None:
+    """With `excusing`, only a cause that no warning could excuse."""
     again = _sample(subject, miss.problem)
     if again is None or _gap(subject, again, miss.outcome.answer) > 0.1 * min(miss.error, 1.0):
-        if subject.randomised:
+        if subject.randomised or excusing:
             return None
         return "Its answer is not repeatable: the same call, made again, gave another."
 
@@ -31,9 +32,8 @@ def diagnose(subject: Kind, miss: Miss, rng: Rng) -> str | None:
     if len(wrong) <= _WITNESSES:
         return None
     with np.errstate(all="ignore"):
-        guilty = [
-            s for s in subject.suspects(wrong) if all(_explains(subject, s, w) for w in wrong)
-        ]
+        suspects = (s for s in subject.suspects(wrong) if not (excusing and s.excusable))
+        guilty = [s for s in suspects if all(_explains(subject, s, w) for w in wrong)]
         for suspect in guilty:
             if all(_explains(subject, suspect, each) for each in samples if not each.wrong):
                 return f"It {suspect.text}."

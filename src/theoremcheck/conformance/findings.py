@@ -51,7 +51,7 @@ def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Fi
         claim = agreement(label, Verdict.FAIL, miss.error, subject.tolerance(miss.problem), fits)
         found = replace(found, claims=[] if miss.outcome.trouble else [claim])
     elif compared.admitted:
-        found = of_admissions(compared, fits)
+        found = of_admissions(compared, fits, rng)
     else:
         summary = f"right in {counted(fits, 'fit')}, to within {compared.tolerance:.1g}"
         summary += f"; {outside_domain:,} more lay outside its domain" * bool(outside_domain)
@@ -64,8 +64,12 @@ def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Fi
     )
 
 
-def of_admissions(compared: Comparison, fits: int) -> Finding:
+def of_admissions(compared: Comparison, fits: int, rng: Rng) -> Finding:
+    """A warning excuses stopping short of the answer, but not solving another problem."""
     subject, worst = compared.subject, max(compared.admitted, key=lambda miss: miss.error)
+    if cause := diagnose(subject, worst, rng, excusing=True):
+        example = as_code(subject, worst.problem, worst.outcome, worst.right)
+        return replace(of_miss(subject, worst, rng), cause=cause, diagnosed=True, example=example)
     warning = next(each for each in worst.outcome.warnings if not each.is_numpys)
     return Finding(
         verdict=Verdict.FRAGILE,
@@ -94,9 +98,8 @@ def of_miss(subject: Kind, miss: Miss, rng: Rng) -> Finding:
     excuse = (
         f"{'it promises' if promised else 'rounding explains'} {subject.tolerance(problem):.1g}"
     )
-    size = "; ".join(
-        filter(None, [f"{off} by {percent(miss.error)} {where}", excuse, _witness(subject, miss)])
-    )
+    off += f" by {percent(miss.error)}" * bool(miss.error < np.finfo(float).max)
+    size = "; ".join(filter(None, [f"{off} {where}", excuse, _witness(subject, miss)]))
     cause = diagnose(subject, miss, rng)
     hint = " If it is iterative, declare the accuracy that it promises, as rtol."
     return Finding(

@@ -36,11 +36,13 @@ class Sample:
 class Suspect:
     """A fault, as a prediction of the answer. `text` completes the sentence "It ...".
 
-    A prediction may leave out part of an answer.
+    A prediction may leave out part of an answer. Stopping short of the right one is `excusable`,
+    if the subject warns of it.
     """
 
     text: str
     predict: Callable[[Sample], Answer]
+    excusable: bool = False
 
 
 class Kind(Subject, ABC):

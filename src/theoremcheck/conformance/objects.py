@@ -6,7 +6,6 @@ However a fit is reached, its weights must be right and its predictions must fol
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -27,6 +26,7 @@ from .kind import Family, Kind
 SHAPES = [(16, 2), (24, 3), (40, 4), (30, 2), (60, 5), (45, 3)]
 # Predictions are one product away from the weights. This leaves room for float32.
 _PREDICTION_ERROR = 1e-5
+_RIGHT = "is right"
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,15 @@ Scenarios = dict[str, Uses]
 def predict(subject: Kind) -> Scenarios:
     """Its predictions follow from its weights, on new rows too."""
 
-    def calling(method: str) -> Uses:
+    def calling(method: str, layout: Layout = "plain") -> Uses:
         return Uses(
-            lambda make, problem, rows: Use(rows=rows, method=method, needs_method=True), ""
+            lambda _, __, rows: Use(rows=rows, method=method, needs_method=True), "", layout
         )
 
     methods = ("predict", "predict_proba", "predict_log_proba", "decision_function")
-    return {each: calling(each) for each in methods if subject.predictions(each, np.zeros(1))}
+    family = {each: calling(each) for each in methods if subject.predictions(each, np.zeros(1))}
+    others = ["integer", *["sparse"] * subject.sparse]
+    return family | {f"predict, on {each} rows": calling("predict", each) for each in others}
 
 
 def refit(subject: Kind) -> Scenarios:
@@ -130,14 +132,15 @@ ALL: Sequence[Family] = (predict, refit, frames, outputs, partial_fit)
 def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
     if uses.excuse:
         return Finding(verdict=Verdict.SKIP, summary=uses.excuse)
-    make, compared, predicted = Maker(subject, rng), Comparison(subject), 0
+    make, compared = Maker(subject, rng), Comparison(subject)
+    answered: list[tuple[Problem, Outcome]] = []
 
     def build(n: int, d: int) -> Problem:
         weighted = subject.weights and n > 30
         return make.problem(n, d, weighted=weighted, layout=uses.layout)
 
     for fresh in make.everyday(build, SHAPES[:fits]):
-        problem = fresh.but(use=uses.use(make, fresh, _new_rows(fresh, rng)))
+        problem = fresh.but(use=uses.use(make, fresh, _new_rows(subject, fresh, rng)))
         outcome = compared.fit(problem)
         if outcome.trouble == "not offered":
             return Finding(verdict=Verdict.SKIP, summary=f"it {outcome.message}")
@@ -146,18 +149,24 @@ def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
             plain = Comparison(subject).through([fresh.but(layout="plain")])
             found = of_comparison(plain, rng) if plain.miss else _of_weights(compared, uses)
             return replace(found, fits=compared.fits)
-        if wrong := _of_predictions(subject, problem, outcome):
-            return replace(wrong, fits=compared.fits)
-        predicted += bool(outcome.answer["predictions"].size)
+        answered.append((problem, outcome))
+    if wrong := _of_predictions(subject, answered):
+        return replace(wrong, fits=compared.fits)
+    predicted = sum(bool(outcome.answer["predictions"].size) for _, outcome in answered)
     if not compared.fits:
         return not_covered(make.outside)
     found = of_comparison(compared, rng, make.outside)
     return replace(found, summary=f"{found.summary}; {counted(predicted, 'prediction')} agreed")
 
 
-def _new_rows(problem: Problem, rng: Rng) -> Array:
-    """One row, or some old ones and some of another mean and spread."""
-    new = rng.normal(1, 2.5, (4, problem.d)).round(2)
+def _new_rows(subject: Kind, problem: Problem, rng: Rng) -> Array:
+    """One row; or old ones, some of another mean and spread, and some where Xw + b is all but 0."""
+    new, right = rng.normal(1, 2.5, (8, problem.d)).round(2), subject.reference(problem)
+    if problem.layout == "integer":
+        return new.round()
+    if (w := right["w"]).any():
+        eta = new[4:] @ w + right.get("b", 0.0)
+        new[4:] += np.outer([-0.02, -0.002, 0.002, 0.02] - eta, w / max(w @ w, 0.01))
     return new[:1] if problem.n == SHAPES[1][0] else np.vstack([problem.X[:2], new])
 
 
@@ -177,36 +186,49 @@ def _of_weights(compared: Comparison, uses: Uses) -> Finding:
     )
 
 
-def _of_predictions(subject: Kind, problem: Problem, outcome: Outcome) -> Finding | None:
-    use, answer = problem.use, outcome.answer
-    got, w, b = answer["predictions"], answer["w"], answer.get("b", 0.0)
-
-    def gives(options: Any) -> bool:
-        return any(
-            got.squeeze().shape == each.squeeze().shape
-            and np.allclose(got.squeeze(), each.squeeze(), _PREDICTION_ERROR, _PREDICTION_ERROR)
-            for each in options
+def _of_predictions(subject: Kind, answered: list[tuple[Problem, Outcome]]) -> Finding | None:
+    """A cause must account for the predictions of every fit."""
+    predicting = [each for each in answered if each[1].answer["predictions"].size]
+    readings = [_readings(subject, *each) for each in predicting]
+    for (problem, outcome), fitting in zip(predicting, readings, strict=True):
+        use, answer, right = problem.use, outcome.answer, {}
+        if _RIGHT not in fitting:
+            what = "does not follow from its weights"
+            cause = next((text for text in fitting if all(text in each for each in readings)), "")
+            eta = use.rows @ answer["w"] + answer.get("b", 0.0)
+            right = {"predictions": subject.predictions(use.method, eta)[0]}
+        elif answer["changed X_new"] and not subject.overwrites:
+            what, cause = "changed the caller's rows", "works in place on its input"
+        else:
+            continue
+        return Finding(
+            verdict=Verdict.FAIL,
+            summary=f"{subject.name}'s {use.method} {what}, after {use.story} "
+            f"{setting(subject, problem)}",
+            cause=cause and f"Its {use.method} {cause}.",
+            diagnosed=bool(cause),
+            example=as_code(subject, problem, outcome, right),
         )
+    return None
 
-    def on(rows: Array, b: Any = b) -> list[Array]:
-        return subject.predictions(use.method, rows @ w + b)
 
-    if not got.size or gives(right := on(use.rows)):
-        return None
-    suspects = {
-        "leaves out the intercept": on(use.rows, 0.0),
-        "returns Xw + b, without the inverse of the link": [use.rows @ w + b],
-        "takes the columns of a DataFrame by position, not by name": on(
-            np.roll(use.rows, 1, axis=1)
-        ),
+def _readings(subject: Kind, problem: Problem, outcome: Outcome) -> list[str]:
+    """Each way of predicting that gives what the subject gave."""
+    rows, method, answer = problem.use.rows, problem.use.method, outcome.answer
+    got, w, b = answer["predictions"].squeeze(), answer["w"], answer.get("b", 0.0)
+    right = subject.predictions(method, rows @ w + b)
+    ways = {
+        _RIGHT: right,
+        "leaves out the intercept": subject.predictions(method, rows @ w),
+        "returns Xw + b, without the inverse of the link": [rows @ w + b],
         "has the classes in the wrong order": [np.flip(right[0], -1)] * (right[0].ndim == 2),
+        "takes the columns of a DataFrame by position, not by name": subject.predictions(
+            method, np.roll(rows, 1, axis=1) @ w + b
+        ),
     }
-    cause = next((f"Its {use.method} {text}." for text, it in suspects.items() if gives(it)), "")
-    return Finding(
-        verdict=Verdict.FAIL,
-        summary=f"{subject.name}'s {use.method} does not follow from its weights, after "
-        f"{use.story} {setting(subject, problem)}",
-        cause=cause,
-        diagnosed=bool(cause),
-        example=as_code(subject, problem, outcome, {"predictions": right[0]}),
-    )
+
+    def gives(values: Array) -> bool:
+        shaped = values.squeeze().shape == got.shape
+        return shaped and np.allclose(got, values.squeeze(), _PREDICTION_ERROR, _PREDICTION_ERROR)
+
+    return [text for text, options in ways.items() if any(map(gives, options))]

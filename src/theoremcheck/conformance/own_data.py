@@ -22,7 +22,7 @@ def as_given(subject: Kind, X: Array, y: Array, rng: Rng) -> Finding:
     """It is right on your data, exactly as they are."""
     rows = np.linspace(0, len(y) - 1, min(len(y), subject.most_rows)).round().astype(int)
     problem = Problem(X[rows], y[rows], intercept=bool(subject.intercept))
-    found = _judged(subject, problem.given(**subject.choose_for_data(problem)), rng)
+    found = _judged(subject, subject.pinned(problem.given(**subject.choose_for_data(problem))), rng)
     if len(rows) == len(y):
         return found
     return replace(found, summary=f"on {len(rows)} evenly spaced rows, {found.summary}")
@@ -38,10 +38,23 @@ def _judged(subject: Kind, problem: Problem, rng: Rng) -> Finding:
     if not subject.covers(problem.but(X=problem.X / np.where(sizes, sizes, 1))):
         reason = f"{subject.title} is not defined on these data, as when columns are dependent"
         return Finding(verdict=Verdict.SKIP, summary=reason)
+    if subject.is_everyday(tamed := _standardised(subject, problem)):
+        found = of_comparison(Comparison(subject).through([tamed], exactly=1), rng)
+        if found.verdict.red:
+            return replace(found, summary=f"with the columns standardised, {found.summary}")
     try:
         return _as_stress(subject, problem.but(stressed=True))
     except NoAnswer as error:
         return Finding(verdict=Verdict.SKIP, summary=f"there is no right answer: {error}")
+
+
+def _standardised(subject: Kind, problem: Problem) -> Problem:
+    """A column of years should not excuse a fault that has nothing to do with it."""
+    X = problem.X - problem.X.mean(axis=0) * problem.intercept
+    sizes = np.sqrt(np.mean(X**2, axis=0))
+    unit = np.abs(problem.y).max() if subject.labels_have_units else 1.0
+    tamed = problem.but(X=X / np.where(sizes, sizes, 1), y=problem.y / unit)
+    return subject.pinned(tamed.given(**subject.choose_for_data(tamed)))
 
 
 def _as_stress(subject: Kind, problem: Problem) -> Finding:

@@ -156,7 +156,7 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
         if compared.miss:
             return replace(of_miss(subject, compared.miss, rng), fits=len(heard))
     if compared.admitted:
-        return replace(of_admissions(compared, len(heard)), fits=len(heard))
+        return replace(of_admissions(compared, len(heard), rng), fits=len(heard))
     if not heard:
         return not_covered(make.outside)
     return Finding(

@@ -92,18 +92,17 @@ def _catoni(x: Array, side: int, log: float) -> float:
     """The m at which Σψ(λ(x − m)) = side·(nλ²/2 + log), for draws of variance at most one."""
     from scipy.optimize import brentq
 
-    rate = np.sqrt(2 * log / len(x))
+    rate, centre = np.sqrt(2 * log / len(x)), x[0]
+    x = x - centre
 
     def excess(m: float) -> float:
         z = rate * (x - m)
         return float(np.copysign(np.log1p(np.abs(z) + z**2 / 2), z).sum() - 2 * side * log)
 
     # ψ(z) ≥ log|z|, so this far from every draw the sum has passed its goal.
-    reach = np.exp(2 * log / len(x)) / rate
-    return (
-        float(brentq(excess, x.min() - reach, x.max() + reach, xtol=1e-4 * rate))
-        - side * 1e-4 * rate
-    )
+    reach, slack = np.exp(2 * log / len(x)) / rate, 1e-4 * rate
+    root = brentq(excess, x.min() - reach, x.max() + reach, xtol=slack)
+    return float(centre + root - side * slack)
 
 
 class BoundedMeanRule(ExactRule):

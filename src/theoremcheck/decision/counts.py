@@ -124,7 +124,9 @@ class DistributionRule(ExactRule):
         _require_one_number(draws)
         self._law, self._within = claim.law, claim.within
         self._continuous = not hasattr(claim.law, "pmf")
-        cuts = np.asarray(claim.quantiles(np.array([_TAIL, 1 - _TAIL])), dtype=float)
+        cuts = np.array([claim.quantiles(_TAIL), claim.quantiles(1 - _TAIL)], dtype=float)
+        if cuts.ndim > 1:
+            raise DeclarationError("The law has an array of parameters. Claim one law at a time.")
         if not np.isfinite(cuts).all():
             raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
         self._nudge = 4 * precision_of(draws.pilot)
@@ -187,8 +189,7 @@ class SameLawRule(ExactRule):
         _require_one_number(other)
         self._within, self._other = claim.within, other
         self._samples: tuple[list[Array], list[Array]] = [], []
-        # Two ways to compute one atom may round it differently.
-        self._nudge = 4 * precision_of(draws.pilot, other.pilot)
+        self._rounding = 4 * precision_of(draws.pilot, other.pilot)
 
     def add(self, values: Array) -> None:
         self._samples[0].append(values)
@@ -196,8 +197,11 @@ class SameLawRule(ExactRule):
     def look(self, draws: int) -> Look:
         self._samples[1].extend(self._other.up_to(draws))
         first, second = (np.sort(np.concatenate(each).astype(float)) for each in self._samples)
+        # Two ways to compute one atom may round it differently, but by little beside the spread.
+        size, spread = np.abs(first).max(), max(np.ptp(first), np.ptp(second))
+        nudge = min(self._rounding * size, 1e-4 * spread or np.inf)
         ahead = (
-            np.arange(1, draws + 1) - b.searchsorted(a + self._nudge * np.abs(a), "right")
+            np.arange(1, draws + 1) - b.searchsorted(a + nudge, "right")
             for a, b in ((first, second), (second, first))
         )
         distance = np.array([max(0, *(each.max() for each in ahead)) / draws])

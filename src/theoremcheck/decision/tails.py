@@ -20,7 +20,7 @@ def pareto_shape(excesses: Array) -> float:
     quartile = excesses[int(m / 4 + 0.5) - 1]
     b = 1 / excesses[-1] + (1 - np.sqrt(grid / (np.arange(1, grid + 1) - 0.5))) / (3 * quartile)
     b = b[b != 0]  # Equal excesses can put a node on zero, where the likelihood reads 0/0.
-    shapes = np.array([np.log1p(-node * excesses).mean() for node in b])
+    shapes = np.log1p(-np.outer(b, excesses)).mean(axis=1)
     log_likelihood = m * (np.log(-b / shapes) - shapes - 1)
     posterior = np.exp(log_likelihood - log_likelihood.max())
     return float(np.log1p(-(b @ posterior / posterior.sum()) * excesses).mean())

@@ -8,13 +8,15 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError
 
 from .shared.custom import Custom
-from .shared.regression import weight_error
+from .shared.regression import length, weight_error
 from .toolkit import Answer, Problem, once_per_problem, ratio
 
 _MOST_COLUMNS = 12
 # Of all that the fit gains over zero weights. A relative error of 10⁻⁴ in w gives about 10⁻⁸.
 _GAP, _GAP_IN_FLOAT32 = 1e-9, 1e-4
 _STEPS = 10.0 ** -np.arange(1, 8)
+# The search also tries the answer itself, zero, and the answer without its signs.
+_FAR_POINTS = 3
 
 
 class Minimises(Custom):
@@ -38,6 +40,9 @@ class Minimises(Custom):
         super().__init__(fit, **{"most_fits": 800, **options})
 
     def covers(self, problem: Problem) -> bool:
+        """If no point near an allowed answer is allowed too, the search has nowhere to go."""
+        if "its_answer" in problem.arguments and np.isfinite(self._tried(problem)[1][0]):
+            return bool(np.isfinite(self._tried(problem)[1][_FAR_POINTS:]).any())
         return problem.d <= _MOST_COLUMNS and super().covers(problem)
 
     def rounding(self, problem: Problem) -> float:
@@ -55,33 +60,47 @@ class Minimises(Custom):
         return problem.given(its_answer=np.append(answer["w"], answer.get("b", [])))
 
     @once_per_problem
+    def _tried(self, problem: Problem) -> tuple[Array, Array]:
+        """The answer and some points about it, with their objectives."""
+        size = problem.d + problem.intercept
+        start = problem.arguments.get("its_answer", np.zeros(size))
+        start = start if len(start) == size else np.zeros(size)
+
+        def along(directions: Array) -> Array:
+            return (start + _STEPS[:, None, None] * directions).reshape(-1, size)
+
+        def values(points: Array) -> Array:
+            return np.array([self.objective(problem, _unpacked(problem, each)) for each in points])
+
+        axes = np.eye(size)
+        points = np.vstack([start, 0 * start, np.abs(start), along(np.vstack([axes, -axes]))])
+        found = values(points)
+        if np.isfinite(found).all():
+            return points, found
+        # Under a constraint, trading one weight for another may keep to it, and so may a turn.
+        trades = along((axes[:, None] - axes)[axes == 0])
+        turns = points[_FAR_POINTS:] * ratio(length(start), length(points[_FAR_POINTS:]))[:, None]
+        more = np.vstack([trades, turns])
+        more = more[length(more - start) > 1e-9]
+        return np.vstack([points, more]), np.append(found, values(more))
+
+    @once_per_problem
     def exact(self, problem: Problem) -> Answer:
-        """The lowest point found, by steps along the axes and then by descent."""
+        """The lowest point found, by small steps and then by descent."""
         from scipy.optimize import minimize
 
         def value(theta: Array) -> float:
             return self.objective(problem, _unpacked(problem, theta))
 
-        zero = np.zeros(problem.d + problem.intercept)
-        start = problem.arguments.get("its_answer", zero)
-        start = start if len(start) == len(zero) else zero
-        axes = np.vstack([np.eye(len(zero)), -np.eye(len(zero)), start, -start])
-        points = [
-            start,
-            zero,
-            np.abs(start),
-            *(start + step * axis for step in _STEPS for axis in axes),
-        ]
-        values = [value(point) for point in points]
+        points, values = self._tried(problem)
         if len(set(values)) == 1:
             raise DeclarationError(
-                f"The objective is {values[0]} whatever w is. Check that it uses w."
+                f"The objective is {values[0]} whatever w is. Check that it uses w, and is a "
+                "number."
             )
-        best = points[np.argmin(values)]
+        best, options = points[values.argmin()], {"maxiter": 20, "gtol": 0}
         with np.errstate(all="ignore"):
-            lower = minimize(
-                value, best, method="BFGS", jac="3-point", options={"maxiter": 20, "gtol": 0}
-            ).x
+            lower = minimize(value, best, method="BFGS", jac="3-point", options=options).x
         return _unpacked(problem, min(best, lower, key=value))
 
     def reference(self, problem: Problem) -> Answer:

@@ -108,8 +108,15 @@ def _truth_in(truth: Any, cell: Cell) -> float:
         wanted = inspect.signature(truth).parameters
         if any(each.kind == each.VAR_KEYWORD for each in wanted.values()):
             value = truth(**cell.values)
-        elif len(wanted) == 1 and not wanted.keys() & cell.values.keys():
+        elif list(wanted) == ["cell"] and "cell" not in cell.values:
             value = truth(dict(cell.values))
+        elif unknown := [
+            k for k, it in wanted.items() if k not in cell.values and it.default is it.empty
+        ]:
+            raise DeclarationError(
+                f"truth takes {unknown[0]}, and the grid has {list(cell.values)}. Name its "
+                "parameters as the grid's are, or give it one named cell, for a dict of them all."
+            )
         else:
             value = truth(**{name: cell.values[name] for name in wanted if name in cell.values})
     elif (value := truth) is None:

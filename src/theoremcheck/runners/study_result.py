@@ -20,7 +20,7 @@ from theoremcheck.report import study_tables
 from theoremcheck.report.publish import publish
 from theoremcheck.studies.expectations import MOST_REPS, Quantity, agreement, expectation
 from theoremcheck.studies.measures import COLUMNS, Estimates, side_by_side
-from theoremcheck.studies.replicates import Experiment
+from theoremcheck.studies.replicates import FIELDS, Experiment
 from theoremcheck.studies.running import Replicates
 from theoremcheck.studies.summary import MOST_ZIP_CELLS, summarised
 
@@ -84,13 +84,15 @@ class Study:
         frame = frame.reset_index(drop=True)
         if not pd.api.types.is_string_dtype(frame["method"].iloc[:1].astype(object)):
             frame["method"] = frame["method"].astype(str)
-        values = (
-            frame[truth].to_numpy(float)
-            if isinstance(truth, str)
-            else np.nan
-            if truth is None
-            else truth
-        )
+        for column in {*FIELDS, truth} & set(frame.columns) - set(by):
+            if frame[column].dtype.kind not in "biuf":
+                raise DeclarationError(f"The column {column!r} holds text. Convert it to numbers.")
+        if "se" in frame and "se" not in by and (frame["se"] < 0).any():
+            raise DeclarationError("A standard error is negative. Check the column se.")
+        values = frame[truth].to_numpy(float) if isinstance(truth, str) else truth
+        if values is not None and not np.isfinite(values).all():
+            raise DeclarationError("The truth is missing or infinite in some row. Fill it in.")
+        values = np.nan if values is None else values
         estimates = Estimates(frame.drop(columns=by), frame[by], values, level, power_df)
         if "rep" not in frame and len(estimates.methods) > 1:
             notes = [
@@ -122,16 +124,18 @@ class Study:
 
     def data(self, rep: int, **cell: Any) -> Any:
         """The data of one replicate, made again."""
-        experiment, place = self._replicate(cell)
+        experiment, place = self._replicate(rep, cell)
         return experiment.data(experiment.cells[place], rep)
 
     def replay(self, rep: int, **cell: Any) -> pd.DataFrame:
         """The rows of one replicate, made again."""
-        experiment, place = self._replicate(cell)
+        experiment, place = self._replicate(rep, cell)
         rows = Replicates(experiment).table(range(rep, rep + 1), [place], list(experiment.methods))
         return side_by_side(*rows)
 
-    def _replicate(self, cell: Mapping[str, Any]) -> tuple[Experiment, int]:
+    def _replicate(self, rep: int, cell: Mapping[str, Any]) -> tuple[Experiment, int]:
+        if not (isinstance(rep, int | np.integer) and rep >= 0):
+            raise DeclarationError(f"rep is {rep!r}. Replicates are numbered from 0.")
         if not self._experiment:
             raise DeclarationError(
                 "These estimates were made elsewhere, so they cannot be replayed."
@@ -142,17 +146,16 @@ class Study:
         return self._experiment, place
 
     def _cells(self, where: Where) -> list[int]:
-        cells = self._estimates.cells
-        for name, label in (where or {}).items():
-            if (
-                name not in cells
-                or not (
-                    matches := cells[name].isin(label if isinstance(label, list) else [label])
-                ).any()
-            ):
-                known = {column: list(dict.fromkeys(cells[column].tolist())) for column in cells}
+        cells = self._estimates.cells.astype(object)
+        cells = cells.where(cells.notna(), None)
+        known = {name: list(dict.fromkeys(cells[name])) for name in cells}
+        for name, wanted in (where or {}).items():
+            labels = list(wanted) if isinstance(wanted, list | tuple | set) else [wanted]
+            for label in (each for each in labels or [[]] if each not in known.get(name, [])):
                 raise DeclarationError(f"No cell has {name}={label!r}. Choose from {known}.")
-            cells = cells[matches]
+            cells = cells[[label in labels for label in cells[name]]]
+            if cells.index.empty:
+                raise DeclarationError(f"No cell has all of {where}. Name fewer parameters.")
         return list(cells.index)
 
     def expect(
@@ -272,11 +275,17 @@ class Study:
         whole = self._estimates
         for each in filter(None, (method, rival)):
             whole.place_of(each)
-        if not 0 <= allow_failed < 1 or not (max_reps is None or max_reps > 3):
-            raise DeclarationError("allow_failed is a share below 1, and max_reps 4 or more.")
+        if not 0 <= allow_failed < 1 or not (
+            max_reps is None or (isinstance(max_reps, int) and max_reps > 3)
+        ):
+            raise DeclarationError(
+                "allow_failed is a share below 1, and max_reps a whole number above 3."
+            )
         rows = whole.cell == cell
         order = pd.factorize(whole.replicate[rows])[0]
         reps = int(order.max()) + 1
+        # Rows that somebody has sorted would mislead the early looks.
+        order = np.random.default_rng(0).permutation(reps)[order]
         if self._more:
             most = max_reps or max(reps, MOST_REPS)
             return Quantity(

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
-from theoremcheck.claims.kinds import DEFAULT_MARGIN, Claim, Mean, Proportion
+from theoremcheck.claims.kinds import Claim, Mean, Proportion
 from theoremcheck.decision.draws import NotFinite
-from theoremcheck.decision.evidence import Evidence, Verdict
+from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.judge import rule_for
 from theoremcheck.decision.sequential import decide
 
@@ -126,16 +126,10 @@ def judged(quantity: Quantity, claim: Claim) -> Evidence:
     evidence = replace(evidence, label=quantity.measure, note=note, little_headroom=False)
     if quantity.measure not in _ROOTS or quantity.rival or not (point := evidence.point):
         return evidence
-    roots = {
-        name: max(getattr(point, name), 0) ** 0.5
-        for name in ("estimate", "low", "high", "target", "scale")
-    }
-    return replace(
-        evidence,
-        point=replace(
-            point, **roots, margin=(point.target + point.margin) ** 0.5 - roots["target"]
-        ),
-    )
+    ends = {name: max(getattr(point, name), 0) ** 0.5 for name in ("estimate", "low", "high")}
+    low, high = (max(point.target + side * point.margin, 0) ** 0.5 for side in (-1, 1))
+    middle = (low + high) / 2
+    return replace(evidence, point=Point(**ends, target=middle, margin=high - middle, scale=middle))
 
 
 def expectation(
@@ -153,13 +147,24 @@ def expectation(
         margin[relation] = target
         return Proportion(_REPLICATES, **margin)
     if quantity.measure in _ROOTS:
-        if target < 0:
+        asked: Any = _mean("equals", target, scale=scale or abs(target) or 1, **margin)
+        if quantity.rival:
+            # A square has twice the relative error.
+            margin, scale = {"within": 1 - (1 - asked.within) ** 2}, None
+        elif not 0 < (half := asked.within * float(asked.unit)) < target:
             raise DeclarationError(
-                f"The target is {target}, and {quantity.measure} is never negative."
+                f"The target is {target}. It must be above its margin, {half:g}."
             )
-        target, scale = target**2, scale and scale**2
-        # A square has twice the relative error.
-        margin = {"within": 1 - (1 - (within or DEFAULT_MARGIN)) ** 2}
+        elif relation in ("below", "above"):
+            return _mean(relation, target**2)
+        else:
+            # The squares of target ± half lie evenly about this centre.
+            centre = target**2 + half**2
+            return _mean(relation, centre, within=2 * target * half / centre)
+        if asked.scale != 1:
+            raise DeclarationError(
+                "Against another method the margin is relative. Leave out scale."
+            )
     if scale is None and not target:
         # A bias is small or large beside the spread, and a difference beside the rival.
         theirs = replace(quantity, method=quantity.rival or quantity.method, rival="").at_hand()
@@ -172,6 +177,8 @@ def agreement(quantity: Quantity, printed: float, reps: int, decimals: int) -> C
     """The truth lies as near a printed figure as its Monte Carlo error and its rounding allow."""
     rounding = 0.5 * 10.0**-decimals
     if quantity.measure in _SHARES:
+        if not 0 <= printed <= 1:
+            raise DeclarationError(f"The {quantity.measure} is {printed}. Give a share, as 0.94.")
         # With few events, one more of them counts for more than their standard error.
         error = (printed * (1 - printed) / reps) ** 0.5 + 1 / reps
         return Proportion(_REPLICATES, equals=printed, within=_PUBLISHED_ERRORS * error + rounding)

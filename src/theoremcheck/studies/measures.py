@@ -56,7 +56,11 @@ class Estimates:
     def cell(self) -> Array:
         if not self.by:
             return np.zeros(len(self.frame), int)
-        return self.labels.groupby(self.by, sort=False, dropna=False).ngroup().to_numpy()
+        return (
+            self.labels.groupby(self.by, sort=False, dropna=False, observed=True)
+            .ngroup()
+            .to_numpy()
+        )
 
     @cached_property
     def _methods(self) -> tuple[Array, list[str]]:
@@ -85,7 +89,7 @@ class Estimates:
         usable = np.isfinite(self.frame["estimate"].to_numpy(float))
         for name in {"se", "low", "high", "p", "df"} & set(self.frame.columns):
             values = self.frame[name].to_numpy(float)
-            given = ~np.isnan(values) if name == "df" else np.isfinite(values)
+            given = np.isfinite(values) if name == "se" else ~np.isnan(values)
             usable &= given.all() or given | (self.total(given) == 0)[self.group]
         return usable & self.frame["error"].isna().to_numpy() if "error" in self.frame else usable
 
@@ -116,7 +120,7 @@ class Estimates:
 
     def _covers(self, value: Any) -> Array:
         low, high = self.interval
-        return (low <= value) * (value <= high) + 0 * (low + value)
+        return np.where(np.isnan(low + value), np.nan, (low <= value) & (value <= high))
 
     def _rejects(self) -> Array:
         tail, b, se = (1 + self.level) / 2, self.column("estimate"), self.column("se")
@@ -124,7 +128,7 @@ class Estimates:
             np.abs(b) >= (stdtrit(self.power_df, tail) if self.power_df else ndtri(tail)) * se
         ) + 0 * se
         if "low" in self.frame:
-            rejects = _either(1 - self._covers(0) + 0 * self.column("low"), rejects)
+            rejects = np.where(np.isnan(self.column("low")), rejects, 1 - self._covers(0))
         if "p" in self.frame:
             p = self.column("p")
             rejects = _either((p <= round(1 - self.level, 12)) + 0 * p, rejects)
@@ -292,4 +296,5 @@ def require_level(level: float) -> None:
 
 def side_by_side(frame: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
     """A parameter of the grid keeps its name, and a column of the same name gives way."""
-    return labels.join(frame, rsuffix="_of_fit")
+    renamed = frame.rename(columns={name: f"{name}_of_fit" for name in labels})
+    return pd.concat([labels, renamed], axis=1)

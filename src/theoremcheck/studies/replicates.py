@@ -18,7 +18,15 @@ from theoremcheck.subjects.calling import describe_exception
 
 from .grid import Cell
 
-FIELDS = ("estimate", "se", "low", "high", "p", "df")
+_ALLOWED: dict[str, Callable[[float], bool]] = {
+    "estimate": math.isfinite,
+    "se": lambda se: 0 <= se < math.inf,
+    "low": lambda low: low < math.inf,
+    "high": lambda high: high > -math.inf,
+    "p": lambda p: 0 <= p <= 1,
+    "df": lambda df: df > 0,
+}
+FIELDS = tuple(_ALLOWED)
 _FAILED = (math.nan,) * len(FIELDS)
 
 
@@ -81,7 +89,7 @@ class Experiment:
                 heard.clear()
                 data, of_data = self.data(cell, rep, key), len(heard)
                 for batch in batches:
-                    own = data if batch is batches[-1] else self._copy(data, cell, rep)
+                    own = self._copy(data, cell, rep)
                     del heard[of_data:]
                     batch.numbers[rep - batch.start] = self._fit(batch, own, rep)
                     if heard:
@@ -89,7 +97,7 @@ class Experiment:
         return batches
 
     def _copy(self, data: Any, cell: Cell, rep: int) -> Any:
-        """A method may change its data, and the next must not see that."""
+        """A method may change its data, and neither the next one nor `generate` must see that."""
         try:
             return copy.deepcopy(data)
         except Exception:
@@ -105,16 +113,10 @@ class Experiment:
             batch.errors[rep] = describe_exception(error)
             return _FAILED
         given = _read(name, returned)
-        if not all(
-            math.isfinite(value) or (field == "df" and value > 0) for field, value in given.items()
-        ):
-            batch.errors[rep] = "returned NaN or infinity"
-        elif (
-            given.get("se", 0) < 0
-            or given.get("low", 0) > given.get("high", 0)
-            or not 0 <= given.get("p", 0) <= 1
-        ):
-            batch.errors[rep] = "returned a negative se, a reversed interval or a p outside [0, 1]"
+        if wrong := [field for field, value in given.items() if not _ALLOWED[field](value)]:
+            batch.errors[rep] = f"returned NaN, or a value out of range, as its {wrong[0]}"
+        elif given.get("low", 0) > given.get("high", 0):
+            batch.errors[rep] = "returned a reversed interval"
         return tuple(given.get(field, math.nan) for field in FIELDS)
 
 
@@ -153,4 +155,4 @@ def _number(value: Any) -> float:
         return value
     if isinstance(value, str | complex):
         raise TypeError
-    return math.nan if value is None else float(np.asarray(value).item())
+    return math.nan if value is None or np.ma.is_masked(value) else float(np.asarray(value).item())

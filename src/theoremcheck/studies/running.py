@@ -20,7 +20,7 @@ from .replicates import FIELDS, Batch, Experiment, Task
 
 # A task should outweigh the cost of sending it, and be little to lose.
 _SECONDS_A_TASK, _FEWEST_TASKS = 0.25, 16
-_REPEATED = 2
+_REPEATED_IF_DISCRETE = 100
 
 
 class Replicates:
@@ -53,13 +53,13 @@ class Replicates:
                 name for name in self.experiment.methods if self._batches.get((cell.key, name))
             ]
             for name in methods:
-                old = max(self._batches[cell.key, name], key=lambda batch: len(batch.numbers))
-                (new,) = self.experiment.run(Task(place, (name,), old.reps[:_REPEATED]))
-                if not np.allclose(new.numbers, old.numbers[:_REPEATED], 1e-9, 0, equal_nan=True):
-                    raise checkpoint.refuse(
-                        f"is from another study: {name} now gives other numbers on the same "
-                        "replicate. A method that is random must take its numbers from rng="
-                    )
+                for rep, old in _telling(self._batches[cell.key, name]).items():
+                    (new,) = self.experiment.run(Task(place, (name,), range(rep, rep + 1)))
+                    if not np.allclose(new.numbers[0], old, 1e-9, 0, equal_nan=True):
+                        raise checkpoint.refuse(
+                            f"is from another study: {name} now gives other numbers on replicate "
+                            f"{rep}. If it is random, it must take its numbers from rng"
+                        )
             shared |= bool(methods)
         if kept and not shared:
             raise checkpoint.refuse("is from another study, with other methods or cells")
@@ -129,6 +129,18 @@ class Replicates:
                 frame[field] = values
         frame = frame.assign(error=troubles[0].ravel(), warning=troubles[1].ravel())
         return frame, labels.reset_index(drop=True)
+
+
+def _telling(batches: list[Batch]) -> dict[int, Array]:
+    """Those likeliest to show a change: the extremes, one that failed, and many of a test."""
+    reps = np.concatenate([batch.reps for batch in batches])
+    numbers = np.concatenate([batch.numbers for batch in batches])
+    failed = np.isnan(numbers[:, 0])
+    order = np.argsort(numbers[:, 0], kind="stable")[: np.count_nonzero(~failed)]
+    discrete = len(np.unique(numbers[:, 0])) <= 3
+    chosen = [*order[:1], *order[-1:], *np.flatnonzero(failed)[:1]]
+    chosen += range(min(len(reps) // 4, _REPEATED_IF_DISCRETE) * discrete)
+    return {int(reps[place]): numbers[place] for place in chosen}
 
 
 def _place(batch: Batch, reps: range, numbers: Array, troubles: Array) -> None:

@@ -54,7 +54,9 @@ def _zips(estimates: Estimates, cells: Sequence[int]) -> Iterator[Zip]:
     for cell in cells:
         labels = [_label(each) for each in estimates.cells.astype(object).iloc[cell]]
         for place, method in enumerate(estimates.methods):
-            rows = (estimates.group == cell * len(estimates.methods) + place) & np.isfinite(lows)
+            rows = (estimates.group == cell * len(estimates.methods) + place) & np.isfinite(
+                highs - lows
+            )
             if count := min(int(rows.sum()), _ZIP_LINES):
                 low, high = lows[rows], highs[rows]
                 with np.errstate(all="ignore"):

@@ -117,7 +117,7 @@ def call(function: Fit, problem: Problem, arguments: dict[str, Any], shapes: Sha
             return Outcome(trouble="raised", message=message, warnings=tuple(caught))
 
     heard = tuple(caught)
-    modified = [name for name in given if not _same(given[name], originals[name])]
+    modified = [name for name in given if not same(given[name], originals[name])]
     try:
         return Outcome(_read(returned, shapes), warnings=heard, modified=" and ".join(modified))
     except ValueError as error:
@@ -142,7 +142,7 @@ def _listening() -> Iterator[dict[Warned, None]]:
         yield caught
 
 
-def _same(given: Any, original: Array) -> bool:
+def same(given: Any, original: Array) -> bool:
     return np.array_equal(given.toarray() if hasattr(given, "toarray") else given, original)
 
 

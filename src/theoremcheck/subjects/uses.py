@@ -9,7 +9,7 @@ import numpy as np
 from theoremcheck._base import Array
 from theoremcheck.problems.problem import Problem
 
-from .calling import NotOffered, Shapes, describe_exception
+from .calling import NotOffered, Shapes, describe_exception, same
 from .estimator_classes import FreshFit
 
 Arguments = tuple[float, ...]
@@ -25,7 +25,7 @@ class Use:
 
     @property
     def shapes(self) -> Shapes:
-        return {"predictions": None}
+        return {"predictions": None, "changed X_new": ()}
 
     @property
     def story(self) -> str:
@@ -36,7 +36,13 @@ class Use:
         parts = [np.copy(part) for part in self.read(fit, model, y)]
         if self.needs_method:
             _require(model, self.method)
-        return *parts, self.predicted(model, X) if hasattr(model, self.method) else []
+        rows = self.new_rows(X)
+        predictions = self.predicted(model, rows) if hasattr(model, self.method) else []
+        return *parts, predictions, float(not same(rows, self.rows))
+
+    def new_rows(self, X: Any) -> Any:
+        """In the form that X has."""
+        return type(X)(self.rows) if hasattr(X, "toarray") else self.rows.astype(X.dtype)
 
     def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
         model = fit.new(*arguments)
@@ -46,9 +52,9 @@ class Use:
     def read(self, fit: FreshFit, model: Any, y: Any) -> list[Any]:
         return fit.read(model, y)
 
-    def predicted(self, model: Any, X: Any) -> Any:
+    def predicted(self, model: Any, rows: Any) -> Any:
         # Adding zero turns classes that are true or false into numbers.
-        return np.asarray(getattr(model, self.method)(self.rows.copy())) + 0
+        return np.asarray(getattr(model, self.method)(rows)) + 0
 
 
 def _require(model: Any, method: str) -> None:
@@ -105,12 +111,14 @@ class Frames(Use):
         except Exception as error:
             raise NotOffered(f"refuses a DataFrame: it {describe_exception(error)}") from None
 
-    def predicted(self, model: Any, X: Any) -> Any:
-        frame = type(X)(self.rows, columns=X.columns, copy=True)
+    def new_rows(self, X: Any) -> Any:
+        return type(X)(self.rows, columns=X.columns, copy=True)
+
+    def predicted(self, model: Any, rows: Any) -> Any:
         if not self.reordered:
-            return np.asarray(getattr(model, self.method)(frame)) + 0
+            return super().predicted(model, rows)
         try:
-            return np.asarray(getattr(model, self.method)(frame[np.roll(X.columns, 1)])) + 0
+            return super().predicted(model, rows[np.roll(rows.columns, 1)])
         except Exception:
             return []  # To refuse them is right.
 
@@ -142,8 +150,8 @@ class Outputs(Use):
         w = np.asarray(w) if len(w) == count else np.transpose(w)
         return [w[self.place], *(np.broadcast_to(each, count)[self.place] for each in rest)]
 
-    def predicted(self, model: Any, X: Any) -> Any:
-        return super().predicted(model, X)[:, self.place]
+    def predicted(self, model: Any, rows: Any) -> Any:
+        return super().predicted(model, rows)[:, self.place]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -115,7 +115,7 @@ class GLM(Penalised, Minimiser):
     def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from self.penalty_suspects("penalty", 2, wrong)
         text = "stops Newton's method early: if that is meant, declare its error as rtol"
-        yield Suspect(text, self._nearest_iterate)
+        yield Suspect(text, self._nearest_iterate, excusable=True)
 
     def _nearest_iterate(self, sample: Sample) -> Answer:
         """Of full steps from zero."""

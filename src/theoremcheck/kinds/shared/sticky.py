@@ -33,7 +33,7 @@ class StickySquares(Minimiser):
 
     def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         text = "stops coordinate descent early: if that is meant, declare its error as rtol"
-        yield Suspect(text, self._nearest_sweep)
+        yield Suspect(text, self._nearest_sweep, excusable=True)
 
     def _nearest_sweep(self, sample: Sample) -> Answer:
         """Of cyclic coordinate descent from zero."""

@@ -198,8 +198,8 @@ def of_output(subject: Kind, probe: Sample) -> Iterator[Suspect]:
         factor = got @ right / (right @ right)
         if abs(factor - 1) > 1e-9:
             text = f"multiplies the right weights by {factor:.7g}"
-            yield Suspect(text, with_weights(lambda w: factor * w))
+            yield Suspect(text, with_weights(lambda w: factor * w), excusable=not factor)
         for places in range(1, 11):
             rounded = with_weights(methodcaller("round", places))
             yield Suspect(f"rounds the weights to {places} decimal places", rounded)
-    yield Suspect("works in float32, though it is given float64", single_precision)
+    yield Suspect("works in float32, though it is given float64", single_precision, excusable=True)
