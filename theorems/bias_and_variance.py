@@ -17,7 +17,6 @@ from theoremcheck.models import (
     full_column_rank,
     laplace,
     skewed,
-    some_noise,
     uniform,
     white_noise,
 )
@@ -74,6 +73,7 @@ nested_models = Assumption("each model keeps the columns of the last", lambda ne
         "wide, uniform noise": wide.but(law=uniform),
     },
     fails_when={"y₀ is a training label": {"model": smallest, "seen": True}},
+    names=("bias–variance decomposition", "irreducible error"),
 )
 def prediction_error_eq_noise_add_bias_add_variance(
     fit: Fit, model: LinearModel, seen: bool = False
@@ -83,7 +83,7 @@ def prediction_error_eq_noise_add_bias_add_variance(
     The cross terms vanish because the new noise knows nothing of the fit. This holds for any
     estimator. It is tried on ridge, which has all three terms, at the first and the third input.
     """
-    X, at, lam = model.X, [0, 2], 0.1 * model.sigma[-1] ** 2 / model.n
+    X, at, lam = model.X, slice(0, 3, 2), 0.1 * model.sigma[-1] ** 2 / model.n
     smoother = (X @ np.linalg.solve(model.gram + model.n * lam * np.eye(model.d), X.T))[at]
     bias, spread = (
         smoother @ model.mean - model.mean[at],
@@ -127,6 +127,11 @@ def prediction_error_eq_noise_add_bias_add_variance(
             shown_by="between the inputs",
         )
     ],
+    names=("average prediction variance", "trace of the hat matrix"),
+    also_true_of={
+        "the answer for other labels": "Reversing and shifting the labels leaves their "
+        "covariance τ²I, and so that of the fit, as it was."
+    },
 )
 def mean_variance_eq(fit: Fit, model: LinearModel, elsewhere: LinearModel | None = None) -> Claims:
     """Each weight adds τ²/n to the variance of the fitted values, be the model right or wrong."""
@@ -143,6 +148,9 @@ def mean_variance_eq(fit: Fit, model: LinearModel, elsewhere: LinearModel | None
     assuming=[nested_models, same_inputs, full_column_rank],
     scenarios={
         "Runge's curve": interpolating,
+        "x² on lopsided inputs": LinearModel(
+            [[1, 0], [1, 1], [1, 2]], [0, 0], offset=np.arange(3.0) ** 2
+        ),
         "tall": tall,
         "Longley": economy,
         "any design": any_model("full column"),
@@ -161,6 +169,7 @@ def mean_variance_eq(fit: Fit, model: LinearModel, elsewhere: LinearModel | None
         )
     ],
     figure=partial(bias_on_and_off_the_inputs, model=interpolating, elsewhere=interval),
+    names=("nested models", "approximation error"),
 )
 def squared_bias_antitone_of_nested(
     fit: Fit, model: LinearModel, elsewhere: LinearModel | None = None, nested: bool = True
@@ -168,7 +177,8 @@ def squared_bias_antitone_of_nested(
     """Adding a column never raises the squared bias at the training inputs.
 
     The mean fit is the projection of f onto the columns, and a larger space lies at least as close.
-    It may lie no closer: an odd power does nothing for an even curve.
+    It may lie no closer: on inputs symmetric about 0, an odd power does nothing for an even curve.
+    On the inputs 0, 1, 2 it does: adding x to a constant cuts the bias² for x² from 2.89 to 0.22.
     """
     X, test = model.X, elsewhere or model
     # The models that are not nested take their columns from the two ends in turn.
@@ -188,44 +198,73 @@ def squared_bias_antitone_of_nested(
 @theorem(
     "bv.poly",
     [
-        r"\text{test MSE} = \text{bias}^2 + \tau^2 (1 + d/n)",
-        r"\text{training MSE} = \text{bias}^2 + \tau^2 (1 - d/n)",
+        r"\mathbb{E}\,\text{test MSE} = \text{bias}^2 + \tau^2 (1 + d/n)",
+        r"\mathbb{E}\,\text{training MSE} = \text{bias}^2 + \tau^2 (1 - d/n)",
+        r"\text{bias}^2 = \|(I - P) f\|^2 / n",
     ],
     about=LeastSquares,
-    assuming=[white_noise, some_noise, full_column_rank],
-    scenarios={"sin πx on 20 points": polynomial(sine, 15)},
-    fails_when={"no noise": polynomial(sine, 15).but(tau=0.0)},
+    assuming=[white_noise, full_column_rank, same_inputs],
+    scenarios={
+        "sin πx on 20 points": polynomial(sine, 15),
+        "a constant curve": polynomial(np.ones_like, 3, n=8),
+    },
+    fails_when={
+        "correlated noise": polynomial(sine, 5).correlated(),
+        "between the inputs": {
+            "model": polynomial(sine, 15),
+            "elsewhere": polynomial(sine, 15, n=41),
+        },
+    },
+    caveats=[
+        Caveat(
+            "As the degree of a polynomial grows, its test error falls and then rises.",
+            "That is common, but no law. For a constant curve it only rises. For sin πx on 20 "
+            "points it is least at degree 5, and zigzags on the way: degrees 1 to 5 give 0.2423, "
+            "0.2428, 0.0180, 0.0185 and 0.0130.",
+            shown_by="a constant curve",
+        )
+    ],
     figure=partial(
         polynomial_trade_off,
         polynomial=partial(polynomial, sine),
         squared_bias=squared_bias,
         variance=variance,
     ),
+    names=("bias–variance trade-off", "overfitting", "underfitting", "polynomial regression"),
 )
-def polynomial_test_error_u_shaped(fit: Fit, model: LinearModel) -> Claims:
-    """As the degree of a polynomial grows, its test error falls and then rises.
+def polynomial_test_error_u_shaped(
+    fit: Fit, model: LinearModel, elsewhere: LinearModel | None = None
+) -> Claims:
+    """A new weight lowers the mean test error only if it removes over τ²/n of squared bias.
 
-    A low degree cannot follow the curve. Past the best degree little bias is left to remove, each
-    new weight only adds variance, and training error goes on falling. The test is on new labels at
-    the same inputs, and d is the degree plus one.
+    It never raises the training error. The test is on new, independent labels at the same inputs.
+    Any columns will do; for a polynomial, d is the degree plus one.
     """
-    degrees, n, noise = np.array([1, 3, 5, 7, 15]), model.n, model.tau**2
-    models = [model.but(X=model.X[:, :d], weights=np.zeros(d)) for d in degrees + 1]
+    test, noise, degrees = elsewhere or model, model.tau**2, np.arange(model.d)
+    models = [
+        model.but(X=model.X[:, :d], weights=np.zeros(d), offset=model.mean) for d in degrees + 1
+    ]
     bias, spread = np.array([(squared_bias(each), variance(each)) for each in models]).T
 
-    def errors(y: Array, labels: Array) -> Array:
-        return np.stack([fit(each.X, y) @ each.X.T - labels for each in models], axis=1) / n**0.5
+    def errors(y: Array, at: LinearModel, labels: Array, some: Array) -> Array:
+        fitted = [fit(models[k].X, y) @ at.X[:, : k + 1].T for k in some]
+        return (np.stack(fitted, axis=1) - labels[..., None, :]) / at.n**0.5
 
-    excess = model.moments(lambda y: errors(y, model.mean))
-    curve, best = excess.mean_square, excess.mean_square.argmin()
-    mean_square = partial(two_routes.mean_square, model=model, along=("degree", degrees))
+    def averages(error: Callable[[Array, Array], Array], theory: Array) -> Claims:
+        """Exactly at every degree, and by simulation at every fifth."""
+        some = degrees[::-5][::-1]
+
+        def squared(rng: Rng, size: int) -> Array:
+            value = error(model.labels(rng, size), some)
+            return np.vecdot(value, value)
+
+        exact = model.moments(lambda y: error(y, degrees)).mean_square
+        return {
+            "Monte Carlo": Mean(squared, equals=theory[some], along=("degree", some)),
+            "exact moments": Exact(exact, equals=theory, scale=bias + noise),
+        }
+
     return {
-        "the best degree is in between": Exact(
-            curve[best], below=curve[[0, -1]].min(), scale=curve[0]
-        ),
-        "from there on, variance rules": Exact(
-            np.sum(excess.variance - excess.mean**2, axis=1)[best:], above=0, scale=curve[0]
-        ),
-        "test error above τ²": mean_square(lambda y: errors(y, model.mean), equals=bias + spread),
-        "training error": mean_square(lambda y: errors(y, y), equals=bias + noise - spread),
+        "test error above τ²": averages(lambda y, k: errors(y, test, test.mean, k), bias + spread),
+        "training error": averages(lambda y, k: errors(y, model, y, k), bias + noise - spread),
     }

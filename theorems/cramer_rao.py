@@ -1,5 +1,7 @@
 """Fisher information and the Cramér–Rao bound."""
 
+from functools import partial
+
 import numpy as np
 
 from theoremcheck import (
@@ -22,6 +24,7 @@ from theoremcheck.models import (
     gaussian_noise,
     laplace,
     linear_mean,
+    some_noise,
     uniform,
     white_noise,
 )
@@ -53,9 +56,10 @@ def inverse_fisher(model: LinearModel) -> Array:
 @theorem(
     "fisher.info",
     r"\mathcal{I} = \operatorname{Cov} \nabla\ell(w^\star) = -\nabla^2 \ell = G / \tau^2",
-    assuming=[linear_mean, gaussian_noise],
+    assuming=[linear_mean, gaussian_noise, some_noise],
     scenarios={"a line": smallest, "square": square, "any design": any_model()},
     fails_when={"Laplace noise": smallest.but(law=laplace)},
+    names=("Fisher information", "information matrix equality", "score"),
 )
 def fisher_information_eq(model: LinearModel, rng: Rng) -> Claims:
     """The information in the labels is the curvature of the log-likelihood, G/τ².
@@ -91,7 +95,7 @@ def fisher_information_eq(model: LinearModel, rng: Rng) -> Claims:
     "crb.attained",
     r"\operatorname{Cov} \hat w = \mathcal{I}^{-1} = \tau^2 G^{-1}",
     about=LeastSquares,
-    assuming=[linear_mean, gaussian_noise, full_column_rank],
+    assuming=[linear_mean, gaussian_noise, some_noise, full_column_rank],
     scenarios={
         "tall": tall,
         "square": square,
@@ -99,13 +103,18 @@ def fisher_information_eq(model: LinearModel, rng: Rng) -> Claims:
         "stack loss": plant,
     },
     fails_when={"Laplace noise": smallest.but(law=laplace)},
+    names=("efficiency of least squares", "efficient estimator"),
 )
 def ols_cov_eq_inv_fisher(fit: Fit, model: LinearModel) -> Claims:
-    """Least squares attains the Cramér–Rao bound, at every n ≥ d.
+    """Least squares is unbiased and attains the Cramér–Rao bound, at every n ≥ d.
 
     Laplace noise of the same variance carries twice the information, and least squares wastes it.
     """
-    return two_routes.covariance(lambda y: fit(model.X, y), model, equals=inverse_fisher(model))
+    estimate = partial(fit, model.X)
+    return {
+        "unbiased": Exact(model.moments(estimate).mean, equals=model.weights),
+        "covariance": two_routes.covariance(estimate, model, equals=inverse_fisher(model)),
+    }
 
 
 @theorem(
@@ -129,12 +138,15 @@ def ols_cov_eq_inv_fisher(fit: Fit, model: LinearModel) -> Claims:
         )
     ],
     figure=variance_against_bound,
+    names=("Cramér–Rao bound", "information inequality", "minimum-variance unbiased estimator"),
+    source="Rao (1945), Cramér (1946)",
 )
-def inv_fisher_le_cov_of_unbiased(fit: Fit, model: LinearModel) -> Claims:
+def inv_fisher_le_cov_of_unbiased(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Under Gaussian noise no unbiased estimator, linear or not, has less variance than τ²G⁻¹.
 
     The bound is tried on four unbiased rivals: least squares, which meets it, a fit that drops a
-    row, and fits that move their intercept to the median or the midrange of the residuals.
+    row, and fits that move their intercept to the median or the midrange of the residuals. Each is
+    unbiased because the noise is symmetric, and reversing its sign reverses the error.
     """
     X, n, bound = model.X, model.n, model.tau**2 * np.linalg.inv(model.gram)
 
@@ -143,53 +155,75 @@ def inv_fisher_le_cov_of_unbiased(fit: Fit, model: LinearModel) -> Claims:
         shift = np.sort(y - w @ X.T)[:, ranks].mean(axis=1, keepdims=True)
         return w + shift * np.eye(model.d)[0]
 
-    def obeys_bound(rival: Fit) -> Covariance:
+    def unbiased(rival: Fit) -> Exact:
+        noise = model.noise(rng, 16)
+        midpoint = (rival(model.mean + noise) + rival(model.mean - noise)) / 2
+        return Exact(midpoint, equals=model.weights)
+
+    def obeys_bound(rival: Fit) -> Claims:
         def estimates(rng: Rng, size: int) -> Array:
             return rival(model.labels(rng, size))
 
-        return Covariance(estimates, mean=model.weights, at_least=bound)
+        return {
+            "unbiased": unbiased(rival),
+            "covariance": Covariance(estimates, mean=model.weights, at_least=bound),
+        }
 
-    return {
+    least_squares = partial(fit, X)
+    claims = {
         "median residual": obeys_bound(lambda y: recentred(y, [(n - 1) // 2, n // 2])),
         "midrange residual": obeys_bound(lambda y: recentred(y, [0, n - 1])),
-        "a row dropped": obeys_bound(lambda y: fit(X[1:], y[:, 1:])),
-        "least squares": obeys_bound(lambda y: fit(X, y)),
+        "least squares": {
+            "unbiased": unbiased(least_squares),
+            "meets the bound": Exact(model.moments(least_squares).covariance, equals=bound),
+        },
     }
+    if model.leverage[0] < 1 - 1e-9:  # Otherwise the other rows do not determine w.
+        claims["a row dropped"] = obeys_bound(lambda y: fit(X[1:], y[:, 1:]))
+    return claims
 
 
 @theorem(
     "crb.biased",
     r"\operatorname{Cov} \hat w_\lambda \prec \tau^2 G^{-1}",
     about=Ridge,
-    assuming=[white_noise, full_column_rank, some_penalty],
+    assuming=[white_noise, some_noise, full_column_rank, some_penalty],
     scenarios={
         "a line": smallest,
         "tall, Laplace noise": tall.but(law=laplace),
         "ill conditioned": ill_conditioned,
         "any design": any_model("full column"),
     },
-    fails_when={"no penalty": {"model": smallest, "strength": 0.0}},
+    fails_when={
+        "no penalty": {"model": smallest, "strength": 0.0},
+        "no noise": smallest.but(tau=0.0),
+    },
+    names=("variance of ridge regression",),
+    source="Hoerl and Kennard (1970)",
 )
 def ridge_cov_lt_inv_fisher(fit: Fit, model: LinearModel, strength: float = 0.3) -> Claims:
     """A biased estimator can go below the bound: ridge does, in every direction.
 
-    Along vᵢ its standard deviation is that of least squares times σᵢ²/(σᵢ² + nλ).
+    Along vᵢ its mean and its standard deviation are those of least squares times σᵢ²/(σᵢ² + nλ).
     """
     lam = strength * model.sigma[0] ** 2 / model.n
     shrinkage = model.sigma**2 / (model.sigma**2 + model.n * lam)
 
     def scaled(y: Array) -> Array:
-        """In coordinates where the bound is the identity."""
+        """In coordinates where the bound is τ²I."""
         w = fit(model.X, y, lam) if lam else min_norm(model.X, y)
-        return w @ model.V * model.sigma / model.tau
+        return w @ model.V * model.sigma
 
-    exact = model.moments(scaled)
+    exact, noise = model.moments(scaled), model.tau**2
     return {
-        "below the bound": Exact(np.linalg.eigvalsh(exact.covariance), below=1),
-        "by how much": Exact(exact.covariance, equals=np.diag(shrinkage**2)),
+        "below the bound": Exact(
+            np.linalg.eigvalsh(exact.covariance), below=noise, scale=noise or 1
+        ),
+        "by how much": Exact(exact.covariance, equals=noise * np.diag(shrinkage**2)),
+        "the price in bias": Exact(exact.mean, equals=shrinkage * (model.mean @ model.U)),
         "Monte Carlo": Covariance(
             lambda rng, size: scaled(model.labels(rng, size)),
             mean=exact.mean,
-            at_most=np.eye(model.d),
+            at_most=noise * np.eye(model.d),
         ),
     }

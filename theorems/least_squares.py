@@ -1,6 +1,7 @@
 """Least squares."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import scipy
@@ -8,67 +9,79 @@ from numpy.linalg import matrix_rank, norm
 
 from theoremcheck import Caveat, Claims, Exact, LeastSquares, MinNorm, Proportion, theorem
 from theoremcheck.estimators import augmented, centred, min_norm, ridge
-from theoremcheck.models import Assumption, LinearModel, any_model, full_column_rank
+from theoremcheck.models import Assumption, LinearModel, any_model
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, economy, plant, tall, wide
+from ._scenarios import EVERY_SHAPE, economy, plant, tall
 
 Curve = Callable[[Array], Array]
 WithIntercept = Callable[..., tuple[Array, Array]]
 
-half_loss = Assumption("J = ‖Xw − y‖²/2n", lambda loss_divisor: loss_divisor == 2)
 in_column_space = Assumption(
     "a lies in the column space of X",
     lambda model, a: a is None or matrix_rank(np.c_[model.X, a]) == model.rank,
 )
-WITHOUT_THE_HALF = {"the mean squared error, not halved": {"model": tall, "loss_divisor": 1}}
 
 
-def loss(X: Array, y: Array, w: Array, divisor: int) -> Array:
-    return np.sum((w @ X.T - y) ** 2, axis=-1) / (divisor * len(X))
+def loss(X: Array, y: Array, w: Array) -> Array:
+    return np.sum((w @ X.T - y) ** 2, axis=-1) / (2 * len(X))
 
 
-def with_ones(model: LinearModel, shift: float = 1.5) -> LinearModel:
-    """The model on [1 X], its features moved off centre."""
-    X = np.insert(model.X + shift, 0, 1.0, axis=1)
-    return model.but(X=X, weights=np.r_[0.7, model.weights])
+def with_ones(model: LinearModel) -> LinearModel:
+    """The same model, on [1 X]."""
+    return model.but(X=np.insert(model.X, 0, 1.0, axis=1), weights=np.r_[0, model.weights])
+
+
+def off_centre(model: LinearModel, shift: float = 1.5) -> LinearModel:
+    """The model with an intercept, and its features moved away from the origin."""
+    return model.but(X=model.X + shift, offset=np.full(model.n, 0.7))
 
 
 @theorem(
     "ols.augment",
-    r"Xw + b\,\mathbf{1} = [\,\mathbf{1}\;\; X\,] \binom{b}{w}",
+    [
+        r"Xw + b\,\mathbf{1} = [\,\mathbf{1}\;\; X\,] \binom{b}{w}",
+        r"\binom{\hat b}{\hat w} = [\,\mathbf{1}\;\; X\,]^+\, y",
+    ],
     about=augmented,
     scenarios=EVERY_SHAPE,
+    names=("intercept", "bias term", "column of ones"),
 )
 def affine_eq_ones_column(fit: WithIntercept, model: LinearModel, rng: Rng) -> Claims:
     """An intercept is the weight of a column of ones.
 
     So whatever is proved of Xw holds with an intercept too, which then counts among the d weights.
+    Where several fits tie, the second line is the one with the least b² + ‖w‖².
     """
-    y = rng.normal(size=(64, 1 + model.d)) @ np.insert(model.X, 0, 1.0, axis=1).T
-    w, b = fit(min_norm, model.X, y)
-    return Exact(w @ model.X.T + b[:, None], equals=y)
+    ones = with_ones(model)
+    clean, noisy = rng.normal(size=(64, ones.d)) @ ones.X.T, ones.labels(rng, 64)
+    w, b = fit(min_norm, model.X, clean)
+    claims = {"an affine truth is fitted": Exact(w @ model.X.T + b[:, None], equals=clean)}
+    if ones.condition < 1e5:  # Beyond this, noisy labels leave the weights to rounding.
+        w, b = fit(min_norm, model.X, noisy)
+        shortest = (noisy @ ones.U / ones.sigma) @ ones.V.T
+        claims["the weights"] = Exact(np.c_[b, w], equals=shortest, condition=ones.condition**2)
+    return claims
 
 
 @theorem(
     "ols.quadratic",
     [
-        r"J(w) = \frac{w^\top G w - 2\,y^\top X w + y^\top y}{2n}",
+        r"J(w) = \frac{\|Xw - y\|^2}{2n} = \frac{w^\top G w - 2\,y^\top X w + y^\top y}{2n}",
         r"J(w) = J(\hat w) + \frac{1}{2}\,(w - \hat w)^\top H\, (w - \hat w)",
     ],
     about=MinNorm,
-    assuming=[half_loss],
     scenarios=EVERY_SHAPE,
-    fails_when=WITHOUT_THE_HALF,
+    names=("quadratic loss",),
 )
-def loss_eq_quadratic(fit: Fit, model: LinearModel, rng: Rng, loss_divisor: int = 2) -> Claims:
+def loss_eq_quadratic(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The loss is a quadratic bowl, with the fit at its bottom.
 
     The design alone sets the shape of the bowl. The labels only move it.
     """
     X, G, n, y = model.X, model.gram, model.n, model.labels(rng)
     w, best = rng.normal(size=(64, model.d)), fit(X, y)
-    J, least = loss(X, y, w, loss_divisor), loss(X, y, best, loss_divisor)
+    J, least = loss(X, y, w), loss(X, y, best)
     return {
         "expanded": Exact(J, equals=(np.vecdot(w @ G, w) - 2 * w @ X.T @ y + y @ y) / (2 * n)),
         "about the fit": Exact(J, equals=least + norm((w - best) @ X.T, axis=1) ** 2 / (2 * n)),
@@ -77,21 +90,20 @@ def loss_eq_quadratic(fit: Fit, model: LinearModel, rng: Rng, loss_divisor: int 
 
 @theorem(
     "ols.gradient",
-    r"\nabla J = \frac{X^\top (Xw - y)}{n}, \qquad \nabla^2 J = H",
-    assuming=[half_loss],
+    r"\nabla J = \frac{X^\top (Xw - y)}{n}, \qquad \nabla^2 J = H = \frac{G}{n}",
     scenarios=EVERY_SHAPE,
-    fails_when=WITHOUT_THE_HALF,
+    names=("gradient of the squared loss", "Hessian"),
 )
-def loss_grad_eq(model: LinearModel, rng: Rng, loss_divisor: int = 2) -> Claims:
+def loss_grad_eq(model: LinearModel, rng: Rng) -> Claims:
     """The gradient correlates the errors with each column, and the curvature is constant.
 
-    On a quadratic, central differences are exact whatever the length of the step.
+    Here J = ‖Xw − y‖²/2n. On a quadratic, central differences are exact at any length of step.
     """
     X, y, steps = model.X, model.labels(rng), np.eye(model.d)
     w = rng.normal(size=(16, 1, model.d))
 
     def gradient(at: Array) -> Array:
-        return (loss(X, y, at + steps, loss_divisor) - loss(X, y, at - steps, loss_divisor)) / 2
+        return (loss(X, y, at + steps) - loss(X, y, at - steps)) / 2
 
     hessian = (gradient(w[0] + steps[:, None]) - gradient(w[0] - steps[:, None])) / 2
     return {
@@ -107,6 +119,7 @@ def loss_grad_eq(model: LinearModel, rng: Rng, loss_divisor: int = 2) -> Claims:
     assuming=[in_column_space],
     scenarios={**EVERY_SHAPE, "ones, with an intercept": {"model": plant, "a": np.ones(plant.n)}},
     fails_when={"ones, without an intercept": {"model": tall, "a": np.ones(tall.n)}},
+    names=("normal equations", "orthogonality principle"),
 )
 def residual_orthogonal(fit: Fit, model: LinearModel, rng: Rng, a: Array | None = None) -> Claims:
     """The residual is orthogonal to every column: these are the normal equations.
@@ -126,20 +139,26 @@ def residual_orthogonal(fit: Fit, model: LinearModel, rng: Rng, a: Array | None 
     "ols.unique",
     r"\hat w \text{ is unique} \iff G \succ 0 \iff r = d",
     about=MinNorm,
-    assuming=[full_column_rank],
-    scenarios=EVERY_FULL_COLUMN_RANK,
-    fails_when={"dependent columns": deficient, "fewer rows than columns": wide},
+    scenarios=EVERY_SHAPE,
+    names=("uniqueness of least squares", "perfect multicollinearity"),
 )
 def minimiser_unique_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
-    """There is always a minimiser, and just one if the columns are independent.
+    """There is always a minimiser, and just one exactly when the columns are independent.
 
     Any w minimises the loss on the labels Xw, so if the minimiser is unique the fit must return w.
     Independent columns need n ≥ d, but n ≥ d does not make them independent.
     """
-    w = rng.normal(size=(64, model.d))
+    X, w = model.X, rng.normal(size=(64, model.d))
+    found, least = fit(X, w @ X.T), np.linalg.eigvalsh(model.gram)[0]
+    if model.rank == model.d:
+        return {
+            "no other minimiser": Exact(found, equals=w),
+            "G ≻ 0": Exact(least, above=0, scale=model.sigma[-1] ** 2),
+        }
     return {
-        "no other minimiser": Exact(fit(model.X, w @ model.X.T), equals=w),
-        "G ≻ 0": Exact(np.linalg.eigvalsh(model.gram), above=0, scale=model.sigma[-1] ** 2),
+        "the fit is a minimiser too": Exact(found @ X.T, equals=w @ X.T),
+        "but another one": Exact(norm(found - w), above=0, scale=1),
+        "G is singular": Exact(least, equals=0, scale=model.sigma[0] ** 2),
     }
 
 
@@ -148,20 +167,20 @@ def minimiser_unique_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Cla
     r"\hat w = \hat K_{xx}^{-1}\, \hat k_{xy}, \qquad \hat b = \bar y - \hat w^\top \bar x",
     about=centred,
     assuming=[
-        Assumption("[1 X] has full column rank", full_column_rank.test),
+        Assumption("[1 X] has full column rank", lambda model: with_ones(model).rank > model.d),
         Assumption("there is no penalty", lambda lam: lam == 0),
     ],
     scenarios={
-        "tall": with_ones(tall),
-        "far from the origin": with_ones(tall, shift=40),
-        "Longley": economy,
+        "tall": off_centre(tall),
+        "far from the origin": off_centre(tall, shift=40),
+        "Longley": economy.but(X=economy.X[:, 1:], weights=economy.weights[1:]),
         "any design": any_model("full column", log_condition=2, log_scale=0)
         .filter(lambda model: model.n > model.d + 1)
-        .map(with_ones),
+        .map(off_centre),
     },
     fails_when={
-        "two points, three unknowns": LinearModel([[1, 1, 0], [1, 0, 2]], [0, 1, 1.5], tau=0.0),
-        "a ridge penalty": {"model": with_ones(tall), "lam": 0.3},
+        "two points, three unknowns": LinearModel([[1, 0], [0, 2]], [1, 1.5], tau=0.0),
+        "a ridge penalty": {"model": off_centre(tall), "lam": 0.3},
     },
     caveats=[
         Caveat(
@@ -173,6 +192,7 @@ def minimiser_unique_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Cla
             shown_by="two points, three unknowns",
         )
     ],
+    names=("centring", "centering"),
 )
 def centred_eq_augmented(
     fit: WithIntercept, model: LinearModel, rng: Rng, lam: float = 0
@@ -182,15 +202,16 @@ def centred_eq_augmented(
     This is the best linear predictor, with the sample's moments in place of the population's. It is
     also what a column of ones gives.
     """
-    X, y = model.X[:, 1:], model.labels(rng, 64)
+    X, y = model.X, model.labels(rng, 64)
     solver = (lambda X, y: ridge(X, y, lam)) if lam else min_norm
     w, b = fit(solver, X, y)
     w_ones, b_ones = augmented(solver, X, y)
     K, k = np.split(np.cov(X.T, y)[:, : X.shape[1]], [X.shape[1]])
+    exact = partial(Exact, condition=with_ones(model).condition ** 2)
     return {
-        "as with a column of ones": Exact(np.c_[b, w], equals=np.c_[b_ones, w_ones]),
-        "slopes": Exact(w @ K, equals=k),
-        "through the means": Exact(b + w @ X.mean(axis=0), equals=y.mean(axis=1)),
+        "as with a column of ones": exact(np.c_[b, w], equals=np.c_[b_ones, w_ones]),
+        "slopes": exact(w @ K, equals=k),
+        "through the means": exact(b + w @ X.mean(axis=0), equals=y.mean(axis=1)),
     }
 
 
@@ -219,6 +240,8 @@ def best_line(truth: Curve, tau: float) -> tuple[Array, Array]:
     ],
     scenarios={"an exponential truth": np.exp, "a truth that turns back": lambda t: np.sin(2 * t)},
     fails_when={"one noise value for all rows": {"truth": np.exp, "shared_noise": True}},
+    names=("consistency of least squares", "best linear predictor", "asymptotic normality"),
+    source="White (1980)",
 )
 def ols_tendsto_best_linear(fit: Fit, truth: Curve, shared_noise: bool = False) -> Claims:
     """With more data the fit tends to the best linear predictor, even if the truth is curved.

@@ -17,6 +17,7 @@ from theoremcheck.models import (
     gaussian_noise,
     laplace,
     linear_mean,
+    some_noise,
     uniform,
 )
 from theoremcheck.typing import Array, Fit, Rng
@@ -35,11 +36,11 @@ finite_variance = Assumption(
     "the effects are independent, of one law with mean 0 and variance 1",
     lambda law: law is not cauchy,
 )
-equal_variances = Assumption("both laws have variance τ²", lambda spread: spread == 1)
+equal_variances = Assumption("ε has a density, and variance τ²", lambda spread: spread == 1)
 far_tail = Assumption("k ≥ 2", lambda k: k >= 2)
 laplace_noise = Assumption(
     "the εᵢ are independent and Laplace, of scale b = τ/√2",
-    lambda model: model.mixing is None and model.law is laplace,
+    lambda model, law: model.mixing is None and law is laplace,
 )
 
 
@@ -72,6 +73,7 @@ def unit_steps(model: LinearModel) -> Array:
     assuming=[finite_variance],
     scenarios={"uniform effects": uniform, "Laplace effects": laplace},
     fails_when={"Cauchy effects": cauchy},
+    names=("central limit theorem", "Lindeberg–Lévy theorem"),
 )
 def standardised_sum_tendsto_gaussian(law: NoiseLaw) -> Claims:
     """Noise made of many small independent effects is nearly Gaussian.
@@ -93,8 +95,7 @@ def standardised_sum_tendsto_gaussian(law: NoiseLaw) -> Claims:
 
 @theorem(
     "noise.maxent",
-    r"\operatorname{Var} \varepsilon = \tau^2 \implies"
-    r" h(\varepsilon) \le \frac{1}{2} \log (2\pi e \tau^2)",
+    r"h(\varepsilon) \le \frac{1}{2} \log (2\pi e \tau^2)",
     assuming=[equal_variances],
     scenarios={
         "Laplace": "laplace",
@@ -103,6 +104,8 @@ def standardised_sum_tendsto_gaussian(law: NoiseLaw) -> Claims:
         "exponential": "expon",
     },
     fails_when={"a wider Laplace law": {"name": "laplace", "spread": 1.2}},
+    names=("maximum entropy", "differential entropy"),
+    source="Shannon (1948)",
 )
 def entropy_le_gaussian_entropy(name: str, spread: float = 1.0) -> Claims:
     """Of all laws with a given variance, the Gaussian has the most entropy.
@@ -126,6 +129,7 @@ def entropy_le_gaussian_entropy(name: str, spread: float = 1.0) -> Claims:
     assuming=[far_tail],
     scenarios={"three standard deviations": 3.0, "two standard deviations": 2.0},
     fails_when={"one standard deviation": 1.0},
+    names=("heavy tails", "double exponential distribution"),
 )
 def gaussian_tail_lt_laplace_tail(k: float) -> Claims:
     """At equal variance, Laplace noise has the heavier tails.
@@ -148,9 +152,10 @@ def gaussian_tail_lt_laplace_tail(k: float) -> Claims:
 @theorem(
     "mle.loglik",
     r"\ell(w) = -\frac{n}{2} \log (2\pi\tau^2) - \frac{\|y - Xw\|^2}{2\tau^2}",
-    assuming=[linear_mean, gaussian_noise],
+    assuming=[linear_mean, gaussian_noise, some_noise],
     scenarios={"tall": tall, "wide": wide, "any design": any_model()},
     fails_when={"correlated noise": smallest.correlated()},
+    names=("Gaussian log-likelihood",),
 )
 def log_likelihood_eq(model: LinearModel, rng: Rng) -> Claims:
     """The Gaussian log-likelihood is a constant minus a sum of squares.
@@ -166,9 +171,11 @@ def log_likelihood_eq(model: LinearModel, rng: Rng) -> Claims:
     "mle.gauss",
     r"\operatorname{argmax}_w \ell(w) = \operatorname{argmin}_w \|y - Xw\|^2",
     about=MinNorm,
-    assuming=[linear_mean, gaussian_noise],
+    assuming=[linear_mean, gaussian_noise, some_noise],
     scenarios=EVERY_SHAPE,
     fails_when={"unequal variances": smallest.heteroscedastic()},
+    names=("maximum likelihood is least squares", "MLE"),
+    source="Gauss (1809)",
 )
 def ols_maximises_likelihood_of_gaussian(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Under Gaussian noise, maximum likelihood is least squares, whatever τ may be.
@@ -195,22 +202,23 @@ def ols_maximises_likelihood_of_gaussian(fit: Fit, model: LinearModel, rng: Rng)
         r"\operatorname{argmax}_w \ell(w) = \operatorname{argmin}_w \|y - Xw\|_1",
     ],
     about=LAD,
-    assuming=[linear_mean, laplace_noise, full_column_rank],
-    scenarios={
-        "a line": smallest.but(law=laplace),
-        "tall": tall.but(law=laplace),
-        "any design": any_model("full column").map(lambda model: model.but(law=laplace)),
-    },
-    fails_when={"Gaussian noise": smallest},
+    assuming=[linear_mean, laplace_noise, some_noise, full_column_rank],
+    scenarios={"a line": smallest, "tall": tall, "any design": any_model("full column")},
+    fails_when={"Gaussian noise": {"model": smallest, "law": gaussian}},
+    names=("Laplace maximum likelihood", "L1 regression"),
 )
-def lad_maximises_likelihood_of_laplace(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
+def lad_maximises_likelihood_of_laplace(
+    fit: Fit, model: LinearModel, rng: Rng, law: NoiseLaw = laplace
+) -> Claims:
     """Under Laplace noise, maximum likelihood is least absolute deviations.
 
     ℓ is piecewise linear, so it peaks at a corner: a fit through d of the points. All are tried.
     """
+    model = model.but(law=law)
     X, y = model.X, model.labels(rng, 16)
     w = fit(X, y)
     rows = np.array(list(combinations(range(model.n), model.d)))
+    rows = rows[np.abs(np.linalg.det(model.U[rows])) > 1e-12]  # Dependent rows fix no corner.
     corners = np.linalg.solve(X[rows], y.T[rows]).mT
     nearby = w + np.multiply.outer([-0.01, 0.01], unit_steps(model))[:, :, None]
     top, around, others = (log_density(model, y, each) for each in (w, nearby, corners))

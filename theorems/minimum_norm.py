@@ -1,7 +1,5 @@
 """The minimum-norm solution."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.linalg import norm
 
@@ -9,7 +7,7 @@ from theoremcheck import Claims, Exact, MinNorm, theorem
 from theoremcheck.models import Assumption, LinearModel, any_model, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, tall, wide
+from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, wide
 
 WITH_NULL_SPACE = {
     "wide": wide,
@@ -18,7 +16,6 @@ WITH_NULL_SPACE = {
 }
 FULL_RANK = {"wide": wide, **EVERY_FULL_COLUMN_RANK, "any wide design": any_model("full row")}
 
-null_step = Assumption("Xz = 0", lambda leak: leak == 0)
 full_rank = Assumption("X has rank min(n, d)", lambda model: model.rank == min(model.n, model.d))
 
 
@@ -34,6 +31,7 @@ def pseudoinverse(fit: Fit, X: Array) -> Array:
     assuming=[full_column_rank],
     scenarios=EVERY_FULL_COLUMN_RANK,
     fails_when={"dependent columns": deficient},
+    names=("Moore–Penrose pseudoinverse", "left inverse"),
 )
 def pinv_mul_eq_one_of_full_rank(fit: Fit, model: LinearModel) -> Claims:
     """With independent columns, the pseudoinverse is a left inverse.
@@ -52,6 +50,7 @@ def pinv_mul_eq_one_of_full_rank(fit: Fit, model: LinearModel) -> Claims:
     r"P = X X^+ = P^\top = P^2, \qquad P X = X",
     about=MinNorm,
     scenarios=EVERY_SHAPE,
+    names=("hat matrix", "projection matrix"),
 )
 def mul_pinv_eq_projector(fit: Fit, model: LinearModel) -> Claims:
     """The fitted values are the orthogonal projection of y onto the column space.
@@ -72,19 +71,16 @@ def mul_pinv_eq_projector(fit: Fit, model: LinearModel) -> Claims:
     "svd.loss",
     r"\|Xw - y\|^2 = \sum_{i=1}^r (\sigma_i\, v_i^\top w - u_i^\top y)^2 + \|y - Py\|^2",
     about=MinNorm,
-    assuming=[Assumption("the sum has all r terms", lambda terms: terms is None)],
     scenarios=EVERY_SHAPE,
-    fails_when={"the weakest direction left out": {"model": tall, "terms": tall.rank - 1}},
+    names=("least squares by the SVD",),
 )
-def loss_eq_sum_singular(
-    fit: Fit, model: LinearModel, rng: Rng, terms: int | None = None
-) -> Claims:
+def loss_eq_sum_singular(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """In the singular bases, least squares falls apart into r problems of one unknown each.
 
     Each term of the sum can be made zero on its own. No choice of w touches the last term.
     """
     X, y, w = model.X, model.labels(rng, 64), rng.normal(size=(64, model.d))
-    misfit = (model.sigma * (w @ model.V) - y @ model.U)[:, :terms]
+    misfit = model.sigma * (w @ model.V) - y @ model.U
     out_of_reach = norm(y - fit(X, y) @ X.T, axis=1) ** 2
     return Exact(np.sum(misfit**2, axis=1) + out_of_reach, equals=norm(w @ X.T - y, axis=1) ** 2)
 
@@ -94,6 +90,7 @@ def loss_eq_sum_singular(
     r"X^+y = \sum_{i=1}^r \frac{u_i^\top y}{\sigma_i}\, v_i",
     about=MinNorm,
     scenarios=EVERY_SHAPE,
+    names=("minimum-norm solution", "pseudoinverse solution"),
 )
 def min_norm_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The shortest minimiser divides each component of y by its singular value.
@@ -113,18 +110,17 @@ def min_norm_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     "minnorm.solutions",
     r"\operatorname{argmin}_w \|Xw - y\| = \{\, \hat w + z : Xz = 0 \,\}",
     about=MinNorm,
-    assuming=[null_step],
     scenarios=WITH_NULL_SPACE,
-    fails_when={"a step outside the null space": {"model": wide, "leak": 0.1}},
+    names=("general solution of least squares", "null space"),
 )
-def minimisers_eq_add_null(fit: Fit, model: LinearModel, rng: Rng, leak: float = 0.0) -> Claims:
+def minimisers_eq_add_null(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The minimisers are ŵ plus the null space.
 
     A step within the null space changes no prediction. A step out of it raises the loss.
     """
     X, y = model.X, model.labels(rng, 64)
     w = fit(X, y)
-    inside = rng.normal(size=(64, model.d - model.rank)) @ model.null.T + leak * model.V[:, 0]
+    inside = rng.normal(size=(64, model.d - model.rank)) @ model.null.T
     outside = rng.normal(size=(64, model.rank)) @ model.V.T
     least = norm(y - y @ model.U @ model.U.T, axis=1) ** 2
 
@@ -150,6 +146,7 @@ def minimisers_eq_add_null(fit: Fit, model: LinearModel, rng: Rng, leak: float =
     assuming=[full_rank],
     scenarios=FULL_RANK,
     fails_when={"a repeated row": LinearModel([[1, 2, 0], [1, 2, 0]], [1.0, -1.0, 2.0])},
+    names=("overdetermined system", "underdetermined system"),
 )
 def minimisers_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The shape of X decides whether the fit is exact, and whether it is unique.
@@ -168,48 +165,50 @@ def minimisers_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
 
 @theorem(
     "minnorm.pythagoras",
-    r"\|\hat w + z\|^2 = \|\hat w\|^2 + \|z\|^2",
+    r"Xz = 0 \implies \|\hat w + z\|^2 = \|\hat w\|^2 + \|z\|^2",
     about=MinNorm,
-    assuming=[null_step],
     scenarios=WITH_NULL_SPACE,
-    fails_when={"a step outside the null space": {"model": wide, "leak": 0.1}},
+    names=("minimum-norm property",),
 )
-def norm_add_null_eq(fit: Fit, model: LinearModel, rng: Rng, leak: float = 0.0) -> Claims:
+def norm_add_null_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Every other minimiser is longer, by Pythagoras.
 
     ŵ lies in the row space, which is orthogonal to the null space.
     """
-    w = fit(model.X, model.labels(rng, 64))
-    z = rng.normal(size=(64, model.d - model.rank)) @ model.null.T + leak * model.V[:, 0]
-    z *= np.abs(w).max()
-    return Exact(norm(w + z, axis=1) ** 2, equals=norm(w, axis=1) ** 2 + norm(z, axis=1) ** 2)
+    X, y = model.X, model.labels(rng, 64)
+    w = fit(X, y)
+    z = np.abs(w).max() * rng.normal(size=(64, model.d - model.rank)) @ model.null.T
+    return {
+        "ŵ + z is a minimiser": Exact((w + z) @ model.gram, equals=y @ X),
+        "its length": Exact(np.vecdot(w + z, w + z), equals=np.vecdot(w, w) + np.vecdot(z, z)),
+    }
 
 
 @theorem(
     "pred.lipschitz",
     r"|\hat w^\top (x + h) - \hat w^\top x| \le \|\hat w\|\, \|h\|",
     about=MinNorm,
-    assuming=[Assumption("h changes the features themselves", lambda features: features is None)],
     scenarios=EVERY_SHAPE,
-    fails_when={"h applied before a cosine": {"model": wide, "features": lambda x: np.cos(9 * x)}},
+    names=("Lipschitz constant", "Cauchy–Schwarz inequality"),
 )
-def prediction_change_le(
-    fit: Fit, model: LinearModel, rng: Rng, features: Callable[[Array], Array] | None = None
-) -> Claims:
+def prediction_change_le(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Short weights give steady predictions.
 
     The bound is Cauchy–Schwarz, and a change along ŵ attains it. So of all the minimisers, the
-    shortest is the least sensitive. A nonlinear map ahead of the weights can stretch h first.
+    shortest is the least sensitive. Here h changes the features themselves: a nonlinear map ahead
+    of the weights can stretch a change first.
     """
-    y, phi = model.labels(rng, 64), features or np.asarray
-    w, length = fit(model.X, y), norm(y @ model.U / model.sigma, axis=1)
-    x, direction = rng.normal(size=(2, 64, model.d))
+    y = model.labels(rng, 64)
+    w, shortest = fit(model.X, y), (y @ model.U / model.sigma) @ model.V.T
+    x, step = rng.normal(size=(2, 64, model.d))
 
-    def slope(along: Array) -> Array:
-        h = 0.1 * along / norm(along, axis=1, keepdims=True)
-        return np.abs(np.vecdot(w, phi(x + h) - phi(x))) / norm(h, axis=1)
+    def change(h: Array) -> Array:
+        return np.vecdot(w, x + h) - np.vecdot(w, x)
+
+    def bound(h: Array) -> Array:
+        return norm(shortest, axis=1) * norm(h, axis=1)
 
     return {
-        "in any direction": Exact(slope(direction), at_most=length),
-        "along ŵ": Exact(slope(w), equals=length),
+        "in any direction": Exact(np.abs(change(step)), at_most=bound(step)),
+        "along X⁺y": Exact(change(shortest), equals=bound(shortest)),
     }

@@ -3,6 +3,7 @@
 The risk R(w) is the mean squared error on a new point, and R̂(w) is that on the training sample.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,17 +24,24 @@ from theoremcheck.models import (
 )
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._scenarios import EVERY_SHAPE, smallest
+from ._scenarios import EVERY_SHAPE
 
 
 @dataclass(frozen=True)
 class Population:
-    """Independent points (x, xᵀw* + ε), with E xxᵀ = I."""
+    """Independent points (x, xᵀw* + ε), with E[ε | x] = 0 and E ε² = τ².
+
+    E xxᵀ = I, unless every input is moved by `shift`. With `intercept` the first input is 1, and
+    with `uneven` the noise is proportional to it.
+    """
 
     d: int
     inputs: NoiseLaw = gaussian
     noise: NoiseLaw = gaussian
     tau: float = 0.5
+    shift: float = 0.0
+    intercept: bool = False
+    uneven: bool = False
 
     @property
     def weights(self) -> Array:
@@ -41,22 +49,37 @@ class Population:
 
     def samples(self, rng: Rng, size: int, n: int) -> tuple[Array, Array]:
         X = self.inputs.draw(rng, (size, n, self.d))
-        return X, X @ self.weights + self.tau * self.noise.draw(rng, (size, n))
+        X += self.shift
+        if self.intercept:
+            X[..., 0] = 1
+        spread = self.tau * X[..., 0] if self.uneven else self.tau
+        return X, X @ self.weights + spread * self.noise.draw(rng, (size, n))
 
     def risk(self, w: Array) -> Array:
-        return self.tau**2 + np.sum((w - self.weights) ** 2, axis=-1)
+        error = w - self.weights
+        return self.tau**2 + np.sum(error**2, axis=-1) + (self.shift * error.sum(axis=-1)) ** 2
 
 
 independent_points = Assumption(
-    "the points are drawn independently from one law",
+    "the points are drawn independently from one law, with finite second moments",
     lambda population: isinstance(population, Population),
 )
 unused_test_set = Assumption(
-    "the test set plays no part in choosing the fit", lambda candidates: candidates == 1
+    "the test set plays no part in choosing the fit", lambda chosen: not chosen
 )
 exact_minimiser = Assumption("ŵ minimises the training error", lambda shrink: shrink == 1)
-linear_rival = Assumption("the rival is in the class: it predicts Xw", lambda memory: memory == 0)
 fixed_class = Assumption("d stays fixed as n grows", lambda growing: not growing)
+centred_inputs = Assumption(
+    "in the second line, x has mean 0 and a covariance of full rank, so there is no intercept",
+    lambda population: not (population.shift or population.intercept),
+)
+independent_noise = Assumption(
+    "in the second line, y = xᵀw* + ε, where ε is independent of x, with mean 0 and variance τ²",
+    lambda population: not population.uneven,
+)
+enough_points = Assumption(
+    "in the second line, n > d + 1", lambda population, sizes: min(sizes) > population.d + 1
+)
 
 
 def empirical_risk(X: Array, y: Array, w: Array) -> Array:
@@ -64,7 +87,7 @@ def empirical_risk(X: Array, y: Array, w: Array) -> Array:
 
 
 def excess_risk(population: Population, n: Array) -> Array:
-    """E R(ŵ) − R(w*), for Gaussian inputs."""
+    """E R(ŵ) − R(w*), for centred Gaussian inputs."""
     return population.tau**2 * population.d / (n - population.d - 1)
 
 
@@ -77,22 +100,33 @@ def excess_risk(population: Population, n: Array) -> Array:
         "Gaussian": Population(2),
         "uniform inputs, skewed noise": Population(3, uniform, skewed),
     },
-    fails_when={"the test set picks among four": {"population": Population(1), "candidates": 4}},
+    fails_when={"the test set picks among four": {"population": Population(2), "chosen": True}},
+    also_true_of=dict.fromkeys(
+        ["all zeros", "twice the right answer", "the answer for other labels"],
+        "Held-out data estimate the risk of any weights without bias, however bad they are.",
+    ),
+    names=("holdout method", "validation set", "test set"),
 )
-def holdout_error_eq_risk(fit: Fit, population: Population, candidates: int = 1) -> Claims:
+def holdout_error_eq_risk(fit: Fit, population: Population, chosen: bool = False) -> Claims:
     """The error on held-out data is an unbiased estimate of the risk, however the fit was made.
 
-    Once the test set has chosen among several fits it is training data, and flatters the winner.
+    Several fits are held fixed, and each is tested on new points again and again. Once the test set
+    has chosen among them it is training data, and flatters the winner.
     """
     d = population.d
     training = LinearModel(design(5, d, np.linspace(1.3, 2.1, d)), population.weights)
+    w = fit(training.X, training.mean + training.tau * np.r_[training.U.T, -training.U.T])
+    risk = population.risk(w)
 
-    def error_over_risk(rng: Rng, size: int) -> Array:
-        w = fit(training.X, training.labels(rng, candidates * size)).reshape(candidates, size, d)
-        errors = empirical_risk(*population.samples(rng, size, 8), w)
-        return np.choose(errors.argmin(axis=0), errors / population.risk(w))
+    def errors(rng: Rng, size: int) -> Array:
+        X, y = population.samples(rng, size, 8)
+        return np.mean((y[..., None] - X @ w.T) ** 2, axis=-2)
 
-    return Mean(error_over_risk, equals=1)
+    def winner_over_its_risk(rng: Rng, size: int) -> Array:
+        tested = errors(rng, size)
+        return tested.min(axis=1) / risk[tested.argmin(axis=1)]
+
+    return Mean(winner_over_its_risk, equals=1) if chosen else Mean(errors, equals=risk)
 
 
 @theorem(
@@ -113,14 +147,15 @@ def holdout_error_eq_risk(fit: Fit, population: Population, candidates: int = 1)
             shown_by="Gaussian",
         )
     ],
+    names=("optimism of the training error", "generalisation gap"),
 )
 def train_error_le_best_risk_le_risk(
     fit: Fit, population: Population, shrink: float = 1.0
 ) -> Claims:
-    """On average, training error is too hopeful, and the fit does worse than the best weights.
+    """On average, training error is at most the best risk, and the fit's risk is at least that.
 
-    ŵ beats w* on the sample, where the error of w* is right on average. Nothing beats w* on new
-    points. The best risk is R(w*) = τ².
+    ŵ does at least as well as w* on the sample, where the error of w* is right on average. Nothing
+    beats w* on new points. Here the best risk is R(w*) = τ² > 0, and both inequalities are strict.
     """
     n, d, best = 10, population.d, population.tau**2
 
@@ -149,14 +184,12 @@ def train_error_le_best_risk_le_risk(
     "erm.order_path",
     [r"\hat R(\hat w) \le \hat R(w) \quad \text{for every } w", r"R(w^\star) \le R(\hat w)"],
     about=MinNorm,
-    assuming=[linear_mean, linear_rival],
+    assuming=[linear_mean],
     scenarios=EVERY_SHAPE,
-    fails_when={"a rival that memorises labels": {"model": smallest, "memory": 0.9}},
+    names=("empirical risk minimisation", "ERM"),
 )
-def train_error_le_of_minimiser(
-    fit: Fit, model: LinearModel, rng: Rng, memory: float = 0.0
-) -> Claims:
-    """On every sample, the fit wins on the training data and the true weights win on new data.
+def train_error_le_of_minimiser(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
+    """On every sample, no weights beat the fit on the training data, nor w* on new data.
 
     Each minimises its own criterion, and wins by the same amount, ‖X(ŵ − w*)‖²/n. Here new data are
     new labels at the same inputs.
@@ -164,7 +197,7 @@ def train_error_le_of_minimiser(
     X, n, y = model.X, model.n, model.labels(rng, 16)
     w = fit(X, y)
     rivals = np.stack([np.broadcast_to(model.weights, w.shape), 0.99 * w, 1.01 * w, w[::-1]])
-    fitted, predicted = w @ X.T, (1 - memory) * rivals @ X.T + memory * y
+    fitted, predicted = w @ X.T, rivals @ X.T
     lead = np.mean((y - predicted) ** 2 - (y - fitted) ** 2, axis=-1)
 
     def risk(values: Array) -> Array:
@@ -186,19 +219,35 @@ def train_error_le_of_minimiser(
         r" \quad \text{for Gaussian } x",
     ],
     about=LeastSquares,
-    assuming=[independent_points, fixed_class],
+    assuming=[independent_points, fixed_class, centred_inputs, independent_noise, enough_points],
     scenarios={
         "Gaussian": Population(3),
         "uniform inputs, skewed noise": Population(3, uniform, skewed),
     },
-    fails_when={"d = n/2": {"population": Population(3), "growing": True}},
+    fails_when={
+        "d = n/2": {"population": Population(3), "growing": True},
+        "inputs of mean 3": {"population": Population(1, shift=3), "sizes": [10], "within": 0.03},
+        "an intercept": {
+            "population": Population(2, intercept=True),
+            "sizes": [10],
+            "within": 0.03,
+        },
+        "noise proportional to x": {"population": Population(1, uneven=True), "sizes": [50]},
+    },
+    names=("consistency of empirical risk minimisation", "excess risk"),
 )
-def risk_tendsto_best_risk(fit: Fit, population: Population, growing: bool = False) -> Claims:
+def risk_tendsto_best_risk(
+    fit: Fit,
+    population: Population,
+    growing: bool = False,
+    sizes: Sequence[int] = (16, 64),
+    within: float = 0.1,
+) -> Claims:
     """With enough data, minimising the training error minimises the risk.
 
-    The excess risk falls as 1/n. If the model grows with the data, as d = n/2, it stays near τ².
+    In the second line the excess risk falls as 1/n. If the model grows with the data, as d = n/2,
+    it stays near τ².
     """
-    sizes = np.array([16, 64])
 
     def excess(rng: Rng, size: int, n: int) -> Array:
         source = replace(population, d=n // 2) if growing else population
@@ -214,8 +263,8 @@ def risk_tendsto_best_risk(fit: Fit, population: Population, growing: bool = Fal
     if population.inputs is gaussian:
         claims["its mean"] = Mean(
             lambda rng, size: np.stack([excess(rng, size, n) for n in sizes], axis=1),
-            equals=excess_risk(population, sizes),
-            within=0.1,
+            equals=excess_risk(population, np.array(sizes)),
+            within=within,
             along=("n", sizes),
         )
     return claims

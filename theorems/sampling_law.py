@@ -25,6 +25,7 @@ from theoremcheck.models import (
     laplace,
     linear_mean,
     skewed,
+    some_noise,
     two_point,
     white_noise,
 )
@@ -34,8 +35,11 @@ from ._figures.sampling_law import ellipse_over_draws
 from ._scenarios import EVERY_FULL_COLUMN_RANK, ill_conditioned, smallest, square, tall
 
 three_features = LinearModel(design(6, 3, [4.0, 2.2, 0.3]), [1.0, -2.0, 0.5])
+large_constant = LinearModel([[10, 1], [10, -1]], [1.0, 2.0])
 
-known_noise = Assumption("τ is known", lambda plug_in: not plug_in)
+known_noise = Assumption(
+    "in the first line, τ is known and not estimated", lambda plug_in: not plug_in
+)
 
 
 def ols_covariance(model: LinearModel) -> Array:
@@ -59,6 +63,7 @@ def half_axes(model: LinearModel, c: float) -> Array:
     assuming=[linear_mean, full_column_rank],
     scenarios=EVERY_FULL_COLUMN_RANK,
     fails_when={"an omitted x² term": smallest.but(offset=0.2 * smallest.X[:, 1] ** 2)},
+    names=("sampling error of least squares",),
 )
 def ols_error_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The error of least squares is its fit to the noise alone.
@@ -83,6 +88,7 @@ def ols_error_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
         "any design": any_model("full column"),
     },
     fails_when={"noise that rises with a column": smallest.but(offset=0.2 * smallest.X[:, 1])},
+    names=("unbiasedness of least squares",),
 )
 def ols_mean_eq(fit: Fit, model: LinearModel) -> Claims:
     """Least squares is unbiased.
@@ -97,7 +103,8 @@ def ols_mean_eq(fit: Fit, model: LinearModel) -> Claims:
 
 @theorem(
     "ols.cov",
-    r"\operatorname{Cov} \hat w = \tau^2 G^{-1}",
+    r"\operatorname{Cov} \hat w = \mathbb{E}\,(\hat w - w^\star)(\hat w - w^\star)^\top"
+    r" = \tau^2 G^{-1}",
     about=LeastSquares,
     assuming=[linear_mean, white_noise, full_column_rank],
     scenarios={
@@ -109,21 +116,27 @@ def ols_mean_eq(fit: Fit, model: LinearModel) -> Claims:
         "unequal variances": smallest.heteroscedastic(),
         "correlated noise": smallest.correlated(),
     },
+    names=("variance of least squares", "variance–covariance matrix"),
 )
 def ols_cov_eq(fit: Fit, model: LinearModel) -> Claims:
     """The covariance of least squares is τ²G⁻¹, whatever the law of the noise."""
-    return two_routes.covariance(lambda y: fit(model.X, y), model, equals=ols_covariance(model))
+    estimate = partial(fit, model.X)
+    return {
+        "centred on w*": Exact(model.moments(estimate).mean, equals=model.weights),
+        "covariance": two_routes.covariance(estimate, model, equals=ols_covariance(model)),
+    }
 
 
 @theorem(
     "ellipsoid.coverage",
     [
         r"(\hat w - w^\star)^\top G\,(\hat w - w^\star) / \tau^2 \sim \chi^2_d",
-        r"(\hat w - w^\star)^\top G\,(\hat w - w^\star) / (d s^2) \sim F_{d,\,n-d}",
+        r"(\hat w - w^\star)^\top G\,(\hat w - w^\star) / (d s^2) \sim F_{d,\,n-d}"
+        r" \quad \text{if } n > d",
     ],
     about=LeastSquares,
-    assuming=[linear_mean, gaussian_noise, full_column_rank, known_noise],
-    scenarios={"a line": smallest, "ill conditioned": ill_conditioned},
+    assuming=[linear_mean, gaussian_noise, some_noise, full_column_rank, known_noise],
+    scenarios={"a line": smallest, "ill conditioned": ill_conditioned, "square": square},
     fails_when={
         "τ estimated, with the χ² constant": {"model": tall, "plug_in": True},
         "unequal variances": smallest.heteroscedastic(),
@@ -137,6 +150,7 @@ def ols_cov_eq(fit: Fit, model: LinearModel) -> Claims:
         )
     ],
     figure=partial(ellipse_over_draws, half_axes=half_axes),
+    names=("confidence ellipsoid", "joint confidence region"),
 )
 def ols_pivot_law_eq_chi2(fit: Fit, model: LinearModel, plug_in: bool = False) -> Claims:
     """An ellipsoid around ŵ holds the true weights with a known probability.
@@ -153,15 +167,17 @@ def ols_pivot_law_eq_chi2(fit: Fit, model: LinearModel, plug_in: bool = False) -
         variance = np.vecdot(residual, residual) / (n - d) if estimated else model.tau**2
         return np.vecdot(error, error) / variance
 
-    return {
+    claims: dict[str, Claims] = {
         "χ² law": Distribution(pivot, scipy.stats.chi2(d)),
-        "F law": Distribution(
-            lambda rng, size: pivot(rng, size, True) / d, scipy.stats.f(d, n - d)
-        ),
         "coverage at c = 4": Proportion(
             lambda rng, size: pivot(rng, size) <= 4, equals=coverage(model, 4)
         ),
     }
+    if n > d:
+        claims["F law"] = Distribution(
+            lambda rng, size: pivot(rng, size, True) / d, scipy.stats.f(d, n - d)
+        )
+    return claims
 
 
 @theorem(
@@ -171,12 +187,25 @@ def ols_pivot_law_eq_chi2(fit: Fit, model: LinearModel, plug_in: bool = False) -
         r"\text{has half-axes } \frac{\tau\sqrt{c}}{\sigma_i}\, v_i",
     ],
     about=LeastSquares,
-    assuming=[white_noise, full_column_rank],
-    scenarios=EVERY_FULL_COLUMN_RANK,
+    assuming=[white_noise, some_noise, full_column_rank],
+    scenarios={**EVERY_FULL_COLUMN_RANK, "a large constant column": large_constant},
     fails_when={"unequal variances": smallest.heteroscedastic()},
+    caveats=[
+        Caveat(
+            "The ellipsoid is longest where the inputs vary least.",
+            "What counts is their size ‖Xv‖, and not their spread about their mean. With the rows "
+            "(10, 1) and (10, −1), the constant column has the shorter axis, by a factor of ten.",
+            shown_by="a large constant column",
+        )
+    ],
+    names=("principal axes of the confidence ellipsoid",),
+    also_true_of={
+        "the answer for other labels": "Reversing and shifting the labels leaves their "
+        "covariance τ²I, and so that of the fit, as it was."
+    },
 )
 def ellipsoid_axes_eq(fit: Fit, model: LinearModel) -> Claims:
-    """The ellipsoid is longest where the inputs vary least.
+    """The ellipsoid is longest along the unit vector v for which ‖Xv‖ is least.
 
     Its axes are the right singular vectors of X, and the longest is κ(X) times the shortest.
     """

@@ -36,7 +36,11 @@ from ._scenarios import FULL_COLUMN_RANK, deficient, economy, smallest, square, 
 
 curved = smallest.but(offset=np.array([0.5, -0.5, -0.5, 0.5]))
 
-same_inputs = Assumption("the test inputs are the training inputs", lambda inputs: inputs is None)
+NEW_INPUTS = {"model": smallest, "inputs": [[1, 1], [1, 2], [1, 3], [1, 4]]}
+
+same_inputs = Assumption(
+    "the test is on new, independent labels at the training inputs", lambda inputs: inputs is None
+)
 
 
 def train_mse(model: LinearModel) -> float:
@@ -55,7 +59,8 @@ def optimism(model: LinearModel) -> float:
     "mse.train",
     [
         r"\mathbb{E}\,\frac{\|X\hat w - y\|^2}{n} = \tau^2 \left(1 - \frac{d}{n}\right)",
-        r"\|X\hat w - y\|^2 / \tau^2 \sim \chi^2_{n-d} \quad \text{for Gaussian noise}",
+        r"\|X\hat w - y\|^2 / \tau^2 \sim \chi^2_{n-d}"
+        r" \quad \text{for Gaussian noise, } \tau > 0,\; n > d",
     ],
     about=LeastSquares,
     assuming=[linear_mean, white_noise, full_column_rank],
@@ -69,6 +74,7 @@ def optimism(model: LinearModel) -> float:
             shown_by="a curved truth",
         )
     ],
+    names=("expected training error", "residual sum of squares"),
 )
 def train_mse_eq(fit: Fit, model: LinearModel) -> Claims:
     """Training error understates the noise: each weight absorbs one dimension of it."""
@@ -78,7 +84,7 @@ def train_mse_eq(fit: Fit, model: LinearModel) -> Claims:
         return y - fit(X, y) @ X.T
 
     mean = two_routes.mean_square(lambda y: residual(y) / n**0.5, model, equals=train_mse(model))
-    if model.law is not gaussian:
+    if model.law is not gaussian or model.tau == 0 or n == d:
         return {"mean": mean}
     law = Distribution(
         lambda rng, size: np.sum(residual(model.labels(rng, size)) ** 2, axis=1) / model.tau**2,
@@ -97,16 +103,17 @@ def train_mse_eq(fit: Fit, model: LinearModel) -> Claims:
         "square, skewed noise": square.but(law=skewed),
         "Longley, Laplace noise": economy.but(law=laplace),
     },
-    fails_when={"new inputs": {"model": smallest, "inputs": [[1, 1], [1, 2], [1, 3], [1, 4]]}},
+    fails_when={"new inputs": NEW_INPUTS},
     caveats=[
         Caveat(
             "The test error of least squares averages τ²(1 + d/n).",
             "That is for new labels at the old inputs. Test a line fitted at 0, 1, 2, 3 at the "
-            "inputs 1, 2, 3, 4, and 1.5τ² becomes 1.7τ². If all inputs are independent Gaussians, "
-            "the mean is τ²(1 + d/(n − d − 1)).",
+            "inputs 1, 2, 3, 4, and 1.5τ² becomes 1.7τ². If all rows are independent draws of one "
+            "centred Gaussian, with no intercept and n > d + 1, the mean is τ²(1 + d/(n − d − 1)).",
             shown_by="new inputs",
         )
     ],
+    names=("in-sample prediction error", "fixed-design test error"),
 )
 def mean_test_mse_eq(fit: Fit, model: LinearModel, inputs: Array | None = None) -> Claims:
     """Test error overstates the noise by as much as training error understates it.
@@ -133,7 +140,7 @@ def mean_test_mse_eq(fit: Fit, model: LinearModel, inputs: Array | None = None) 
     "mse.gap",
     r"\mathbb{E}\,(\text{test MSE} - \text{training MSE}) = \frac{2\tau^2 r}{n}",
     about=MinNorm,
-    assuming=[white_noise],
+    assuming=[white_noise, same_inputs],
     scenarios={
         "tall": tall,
         "a curved truth": curved,
@@ -141,7 +148,10 @@ def mean_test_mse_eq(fit: Fit, model: LinearModel, inputs: Array | None = None) 
         "rank deficient, ±τ noise": deficient.but(law=two_point),
         "any design": any_model(),
     },
-    fails_when={"variance rising with leverage": smallest.heteroscedastic()},
+    fails_when={
+        "variance rising with leverage": smallest.heteroscedastic(),
+        "new inputs": NEW_INPUTS,
+    },
     caveats=[
         Caveat(
             "Every added weight widens the gap between test and training error.",
@@ -151,14 +161,16 @@ def mean_test_mse_eq(fit: Fit, model: LinearModel, inputs: Array | None = None) 
         )
     ],
     figure=partial(errors_against_columns, train=train_mse, test=mean_test_mse),
+    names=("optimism", "Mallows's Cp", "covariance penalty"),
+    source="Mallows (1973)",
 )
-def mse_gap_eq(fit: Fit, model: LinearModel) -> Claims:
+def mse_gap_eq(fit: Fit, model: LinearModel, inputs: Array | None = None) -> Claims:
     """Training error falls short of test error by 2τ²/n for each dimension fitted.
 
     The test is on new labels at the same inputs. The gap is twice the mean covariance of a label
     with its own fitted value, so it holds even when the model is wrong.
     """
-    X, n = model.X, model.n
+    X, n, new = model.X, model.n, model if inputs is None else model.but(X=inputs)
 
     def fitted(y: Array) -> Array:
         return fit(X, y) @ X.T
@@ -168,7 +180,9 @@ def mse_gap_eq(fit: Fit, model: LinearModel) -> Claims:
         return 2 / n * np.vecdot(noise, fitted(model.mean + noise) - fitted(model.mean))
 
     train = model.moments(lambda y: fitted(y) - y).mean_square / n
-    test = model.moments(lambda y: fitted(y) - model.mean).mean_square / n + model.tau**2
+    test = (
+        model.moments(lambda y: fit(X, y) @ new.X.T - new.mean).mean_square / new.n + model.tau**2
+    )
     return {
         "Monte Carlo": Mean(twice_covariance, equals=optimism(model)),
         "exact moments": Exact(test - train, equals=optimism(model)),
@@ -177,11 +191,12 @@ def mse_gap_eq(fit: Fit, model: LinearModel) -> Claims:
 
 @theorem(
     "mse.interpolate",
-    r"r = n \implies X\hat w = y",
+    r"X\hat w = y",
     about=MinNorm,
     assuming=[full_row_rank],
     scenarios={"square": square, "wide": wide, "any design": any_model("full row")},
     fails_when={"a repeated row": LinearModel([[1, 2], [1, 2]], [1.0, 2.0])},
+    names=("interpolation", "saturated model"),
 )
 def train_mse_eq_zero_of_full_row_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """With n independent columns, the fit passes through every label, noise and all.

@@ -14,7 +14,7 @@ squared_loss = WrongEstimator("squared loss", solve_qr)
 
 MUTANTS = {
     "lad.median": [squared_loss],
-    "lad.robust": [squared_loss],
-    "lad.not_lasso": [WrongEstimator("a lasso penalty", _penalised)],
+    "lad.robust": [squared_loss, WrongEstimator("zeros", lambda X, y: 0 * lad(X, y))],
+    "lad.not_lasso": [squared_loss, WrongEstimator("a lasso penalty", _penalised)],
     "lad.asymptotic": [squared_loss, WrongFormula("2 for 4", "(4 * f**2)", "(2 * f**2)")],
 }

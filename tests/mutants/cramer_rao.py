@@ -12,6 +12,6 @@ MUTANTS = {
         WrongFormula("τ for τ²", "model.gram / model.tau**2", "model.gram / model.tau")
     ],
     "crb.attained": [drops_a_row],
-    "crb.bound": [hidden_ridge],
+    "crb.bound": [hidden_ridge, WrongEstimator("2ŵ", lambda X, y: 2 * solve_qr(X, y))],
     "crb.biased": [inflates, forgets_n],
 }

@@ -21,11 +21,17 @@ MUTANTS = {
     "erm.holdout": [
         WrongFormula(
             "tests at the training inputs",
-            "*population.samples(rng, size, 8)",
+            "population.samples(rng, size, 8)",
             "training.X, training.labels(rng, size)",
-        )
+        ),
+        WrongFormula("one risk for every fit", "equals=risk)", "equals=risk.mean())"),
     ],
     "erm.order": [fixed_penalty],
-    "erm.order_path": [stops_early],
+    "erm.order_path": [
+        stops_early,
+        WrongFormula(
+            "a rival that memorises labels", "rivals @ X.T", "0.1 * rivals @ X.T + 0.9 * y"
+        ),
+    ],
     "erm.consistent": [fixed_penalty],
 }
