@@ -16,6 +16,16 @@ def _on_grid(values: Array) -> Array:
     return np.round(values * 2.0**46) / 2.0**46
 
 
+def _solutions(solver: Fit, X: Array, y: Array) -> Array:
+    """One for each problem of a stack. Where the solver breaks down, its error is infinite."""
+    try:
+        return solver(X, y)
+    except ValueError:
+        if X.ndim == 2:
+            return np.full(X.shape[1], np.inf)
+        return np.array([_solutions(solver, *problem) for problem in zip(X, y, strict=True)])
+
+
 @dataclass(frozen=True)
 class Problems:
     """Random designs of condition number about κ, whose solutions are known to the last bit.
@@ -45,7 +55,7 @@ class Problems:
     def weight_errors(self, solver: Fit, rng: Rng, size: int) -> Array:
         """The relative error of each solution, in units of roundoff."""
         X, y, w = self.draw(rng, size)
-        return norm(solver(X, y) - w, axis=1) / norm(w, axis=1) / UNIT_ROUNDOFF
+        return norm(_solutions(solver, X, y) - w, axis=1) / norm(w, axis=1) / UNIT_ROUNDOFF
 
     def prediction_errors(self, solver: Fit, rng: Rng, size: int) -> Array:
         """The error of the fitted values relative to y, in units of roundoff."""

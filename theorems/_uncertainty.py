@@ -59,7 +59,9 @@ spare_rows = Assumption(
 
 def exact_mean(quadratic: Callable[[Array], Array], model: LinearModel) -> Array:
     """E quadratic(y), as an average over 2n label vectors with y's mean and covariance."""
-    steps = np.sqrt(model.n) * np.linalg.cholesky(noise_covariance(model)).T
+    steps = (
+        np.sqrt(model.n) * model.tau * np.linalg.cholesky(noise_covariance(model.but(tau=1.0))).T
+    )
     return quadratic(model.mean + np.concatenate([steps, -steps])).mean(axis=0)
 
 

@@ -12,14 +12,37 @@ from theoremcheck.typing import Array, Fit, Rng
 
 from ._figures.conditioning import digits_lost
 from ._flops import cholesky, counted, householder
-from ._rounding import Problems
-from ._scenarios import EVERY_FULL_COLUMN_RANK, economy, plant, square, tall, wide
+from ._rounding import UNIT_ROUNDOFF, Problems
+from ._scenarios import EVERY_SHAPE, economy, plant, square, tall
 
 thin = LinearModel(np.eye(3, 2) * [1, 1e-3], [1.0, 0.0])
 
 
 def relative(change: Array, value: Array) -> Array:
     return norm(change, axis=-1) / norm(value, axis=-1)
+
+
+def outside(model: LinearModel) -> Array:
+    """A unit vector orthogonal to the columns, if n > d."""
+    return np.linalg.qr(model.U, mode="complete").Q[:, -1]
+
+
+def nearly_orthogonal_labels() -> LinearModel:
+    model = tall.but(X=design(12, 4, np.geomspace(3, 3e-3, 4)), tau=0.0)
+    return model.but(weights=model.V[:, 0], offset=3 * np.tan(np.radians(89.9999)) * outside(model))
+
+
+def rounding_gain(model: LinearModel) -> float:
+    """κ²(1 + tan θ), for labels of typical size within the column space and outside it."""
+    fitted = model.U @ (model.mean @ model.U)
+    within = np.hypot(norm(fitted), model.tau * model.rank**0.5)
+    beyond = np.hypot(norm(model.mean - fitted), model.tau * (model.n - model.rank) ** 0.5)
+    return model.condition**2 * (1 + beyond / within)
+
+
+def normal_equations(X: Array, y: Array, w: Array) -> Exact:
+    """Xᵀ(y − Xw) = 0. Ratios of lengths alone would not show that w is the fit."""
+    return Exact(w @ X.T @ X, equals=y @ X, scale=norm(X, 2) * norm(y, axis=-1, keepdims=True))
 
 
 def cholesky_flops(n: int, d: int) -> float:
@@ -32,21 +55,24 @@ def householder_flops(n: int, d: int) -> float:
 
 @theorem(
     "cond.square",
-    r"\kappa(G) = \kappa(H) = \frac{\sigma_1^2}{\sigma_r^2} = \kappa(X)^2",
-    assuming=[full_column_rank],
-    scenarios=EVERY_FULL_COLUMN_RANK,
-    fails_when={"more columns than rows": wide},
+    r"\kappa(G) = \kappa(H) = \frac{\sigma_1^2}{\sigma_d^2} = \kappa(X)^2",
+    scenarios=EVERY_SHAPE,
+    names=("condition number of the normal equations",),
 )
 def cond_gram_eq_sq(model: LinearModel) -> Claims:
     """Forming XᵀX squares the condition number.
 
     κ is the ratio of the largest stretch to the smallest. For H that is the ratio of the greatest
-    curvature of the loss to the least. Reciprocals are compared, as a singular G has κ = ∞.
+    curvature of the loss to the least. With dependent columns σ_d = 0, and κ = ∞ for all three, so
+    reciprocals are compared.
     """
     curvatures = np.linalg.eigvalsh(model.gram / model.n)
+    ratio = model.condition**-2 if model.rank == model.d else 0.0
     return {
-        "1/κ(G)": Exact(1 / np.linalg.cond(model.gram), equals=model.condition**-2),
-        "ratio of curvatures": Exact(curvatures[0] / curvatures[-1], equals=model.condition**-2),
+        "1/κ(G)": Exact(1 / np.linalg.cond(model.gram), equals=ratio, scale=ratio or 1),
+        "ratio of curvatures": Exact(
+            curvatures[0] / curvatures[-1], equals=ratio, scale=ratio or 1
+        ),
     }
 
 
@@ -55,7 +81,8 @@ def cond_gram_eq_sq(model: LinearModel) -> Claims:
     r"\frac{\|\delta w\|}{\|w\|} \le \kappa(X)\, \frac{\|\delta y\|}{\|y\|}",
     about=LeastSquares,
     assuming=[
-        Assumption("X is square and invertible", lambda model: model.n == model.d == model.rank)
+        Assumption("X is square and invertible", lambda model: model.n == model.d == model.rank),
+        Assumption("y ≠ 0", lambda model: model.tau > 0 or model.mean.any()),
     ],
     scenarios={
         "square": square,
@@ -68,10 +95,11 @@ def cond_gram_eq_sq(model: LinearModel) -> Claims:
             "The condition number caps how much an error in the data can grow.",
             "It does for the right side of a square system. In least squares the residual counts "
             "too. With θ the angle between y and the column space, an error in y can grow by "
-            "κ/cos θ, and an error in X by as much as κ² tan θ.",
+            "κ/cos θ, and a small error in X by up to κ + κ² tan θ.",
             shown_by="tall, with a large residual",
         )
     ],
+    names=("condition number", "perturbation bound"),
 )
 def relative_error_le_cond(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Solving Xw = y magnifies a relative error in y by at most κ.
@@ -80,12 +108,14 @@ def relative_error_le_cond(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """
     strongest = model.but(weights=model.V[:, 0])
     y = np.vstack([strongest.mean, model.labels(rng, 64)])
-    dy = np.vstack([model.tau * model.U[:, -1], model.noise(rng, 64)])
+    dy = model.sigma[0] * np.vstack([model.U[:, -1], rng.normal(size=(64, model.n))])
+    w = fit(model.X, y)
     # The fit is linear, so the change in w is the fit to the change in y.
-    gain = relative(fit(model.X, dy), fit(model.X, y)) / relative(dy, y)
+    gain = relative(fit(model.X, dy), w) / relative(dy, y)
     return {
         "bound": Exact(gain, at_most=model.condition),
         "attained": Exact(gain[0], equals=model.condition),
+        "w solves the system": normal_equations(model.X, y, w),
     }
 
 
@@ -94,46 +124,69 @@ def relative_error_le_cond(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     [
         r"\frac{\|\delta w\|}{\|w\|} \le \frac{\kappa}{\cos\theta}\, \frac{\|\delta y\|}{\|y\|}",
         r"\frac{\|\delta w\|}{\|w\|}"
-        r" \le (\kappa + \kappa^2 \tan\theta)\, \frac{\|\delta X\|}{\|X\|}",
+        r" \le \frac{(\kappa + \kappa^2 \tan\theta)\, \eta}{(1 - \kappa\eta)^2},"
+        r" \qquad \eta = \frac{\|\delta X\|}{\|X\|}",
     ],
     about=LeastSquares,
     assuming=[
         full_column_rank,
-        Assumption("‖δX‖ is far below the least singular value", lambda step: step < 1e-4),
+        Assumption("θ < 90°, so that w ≠ 0", lambda degrees: max(degrees) < 90),
+        Assumption("‖δX‖ is below the least singular value", lambda step: step < 1),
     ],
-    scenarios={"tall": tall, "κ = 1000": thin, "Longley": economy},
-    fails_when={"a change as large as that singular value": {"model": tall, "step": 1.0}},
+    scenarios={
+        "tall": tall,
+        "κ = 1000": thin,
+        "Longley": economy,
+        "κ = 10, a tiny change": {"model": thin.but(X=np.eye(3, 2) * [1, 0.1]), "step": 1e-5},
+        "a change of half the least singular value": {"model": tall, "step": 0.5},
+    },
+    fails_when={"a change of three times that singular value": {"model": tall, "step": 3.0}},
+    names=("sensitivity of least squares", "least-squares perturbation bound"),
 )
 def relative_error_le_of_angle(
-    fit: Fit, model: LinearModel, rng: Rng, step: float = 1e-5
+    fit: Fit,
+    model: LinearModel,
+    rng: Rng,
+    step: float = 0.01,
+    degrees: tuple[float, ...] = (0, 10, 45, 80),
 ) -> Claims:
-    """With a large residual, least squares is as sensitive as κ².
+    """With a large residual, least squares can be as sensitive as κ².
 
-    θ is the angle between y and the column space. Tilting the weakest direction of X towards the
-    residual attains the term κ² tan θ: at κ = 1000 and θ = 45°, a gain of a million. That belongs
-    to the problem, so no solver escapes it.
+    θ is the angle between y and the column space. As η → 0, each term is attained by some y.
+    For κ, y lies along the weakest direction, which δX shrinks. For κ² tan θ, the fitted values lie
+    along the strongest, and δX tilts the weakest towards the residual: at κ = 1000 and θ = 45°, a
+    gain of a million. That belongs to the problem, so no solver escapes it.
     """
-    X, U, kappa, theta = model.X, model.U, model.condition, np.radians([10, 45, 80])
-    outside = np.linalg.qr(U, mode="complete").Q[:, -1]
-    y = np.outer(np.cos(theta), U[:, 0]) + np.outer(np.sin(theta), outside)
-    w, size = fit(X, y), step / kappa
+    X, U, v, kappa = model.X, model.U, model.V[:, -1], model.condition
+    # A square X leaves no residual.
+    theta, away = (
+        (np.radians(degrees), outside(model)) if model.n > model.d else ([0.0], 0 * U[:, 0])
+    )
+    # By the direction of the fitted values, strongest or weakest, and then by angle.
+    y = np.array([np.outer(np.cos(theta), u) + np.outer(np.sin(theta), away) for u in U.T[[0, -1]]])
+    w, eta = fit(X, y), step / kappa
 
     def gain(dX: Array) -> Array:
-        moved = X + size * norm(X, 2) * dX / norm(dX, 2)
-        return relative(fit(moved, y) - w, w) / size
+        return relative(fit(X + eta * norm(X, 2) * dX / norm(dX, 2), y) - w, w) / eta
 
-    dy = np.vstack([U[:, -1], model.noise(rng, 64)])[:, None]
+    dy = np.vstack([U[:, -1], rng.normal(size=(64, model.n))])[:, None, None]
     from_y = relative(fit(X, dy), w) / relative(dy, y)
-    tilt, flatten = np.outer(outside, model.V[:, -1]), -np.outer(U[:, -1], model.V[:, -1])
-    from_X = [gain(dX) for dX in [flatten + tilt / 10, *rng.normal(size=(16, *X.shape))]]
-    return {
+    tilt, flatten = np.outer(away, v), -np.outer(U[:, -1], v)
+    from_X = [gain(dX) for dX in [flatten, flatten + tilt / 10, *rng.normal(size=(8, *X.shape))]]
+    bound = (kappa + kappa**2 * np.tan(theta)) / (1 - step) ** 2
+    claims = {
         "error in y": Exact(from_y, at_most=kappa / np.cos(theta)),
-        "error in y, attained": Exact(from_y[0], equals=kappa / np.cos(theta)),
-        "error in X": Exact(from_X, at_most=kappa + kappa**2 * np.tan(theta)),
-        "error in X, attained": Exact(
-            gain(tilt), equals=kappa**2 * np.tan(theta), condition=1 / size
-        ),
+        "error in y, attained": Exact(from_y[0, 0], equals=kappa / np.cos(theta)),
+        "error in X": Exact(from_X, at_most=bound),
+        "the term κ": Exact(from_X[0][1, 0], equals=kappa / (1 - step), condition=kappa / eta),
+        "w is the fit": normal_equations(X, y, w),
     }
+    if model.n > model.d > 1:
+        tilted = kappa**2 * np.tan(theta) / (1 + step**2)
+        claims["the term κ² tan θ"] = Exact(
+            gain(tilt)[0], equals=tilted, scale=bound, condition=kappa / eta
+        )
+    return claims
 
 
 @theorem(
@@ -142,7 +195,10 @@ def relative_error_le_of_angle(
     about=LeastSquares,
     assuming=[
         full_column_rank,
-        Assumption("κ(X) is below 2000", lambda model: model.condition < 2000),
+        Assumption(
+            "for agreement in floating point only, uκ²(1 + tan θ) < 10⁻⁹",
+            lambda model: UNIT_ROUNDOFF * rounding_gain(model) < 1e-9,
+        ),
     ],
     scenarios={
         "tall": tall,
@@ -151,13 +207,18 @@ def relative_error_le_of_angle(
         "stack loss": plant,
         "any design": any_model("full column", log_condition=3),
     },
-    fails_when={"κ = 10⁷": tall.but(X=design(12, 4, np.geomspace(3, 3e-7, 4)))},
+    fails_when={
+        "κ = 10⁷": tall.but(X=design(12, 4, np.geomspace(3, 3e-7, 4))),
+        "κ = 1000, θ = 89.9999°": nearly_orthogonal_labels(),
+    },
+    names=("normal equations", "QR decomposition", "SVD"),
 )
 def solvers_eq_of_well_conditioned(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """The normal equations, QR and the SVD give one answer.
 
-    In exact arithmetic they always do. In floating point they share at least half their digits
-    while κ is small, and part ways as it grows.
+    In exact arithmetic they always do. In floating point they share about half their digits or
+    more while uκ²(1 + tan θ) is small, and part ways as it grows. u ≈ 10⁻¹⁶ is the unit roundoff,
+    and θ is the angle between y and the column space.
     """
     X, y = model.X, model.labels(rng, 64)
     by_qr = fit(X, y)
@@ -175,13 +236,21 @@ def solvers_eq_of_well_conditioned(fit: Fit, model: LinearModel, rng: Rng) -> Cl
     ],
     about=solve_qr,
     assuming=[
+        Assumption("10 ≤ κ ≤ 10⁷", lambda problems: 10 <= problems.kappa <= 1e7),
         Assumption("the singular vectors are generic", lambda problems: not problems.column_scales),
         Assumption("the residual is small", lambda problems: not problems.residual),
     ],
-    scenarios={"κ = 10⁷": Problems(1e7), "κ = 10⁵": Problems(1e5), "κ = 10³": Problems(1e3)},
+    scenarios={
+        "κ = 10⁷": Problems(1e7),
+        "κ = 10⁵": Problems(1e5),
+        "κ = 10³": Problems(1e3),
+        "κ = 10": Problems(10.0),
+    },
     fails_when={
         "κ = 10⁸, from column scales alone": Problems(1e8, column_scales=True),
         "κ = 10⁷, with a large residual": Problems(1e7, residual=True),
+        "κ = 10¹⁰": Problems(1e10),
+        "κ = 1": Problems(1.0),
     },
     caveats=[
         Caveat(
@@ -193,6 +262,7 @@ def solvers_eq_of_well_conditioned(fit: Fit, model: LinearModel, rng: Rng) -> Cl
         )
     ],
     figure=digits_lost,
+    names=("numerical stability", "loss of precision"),
 )
 def solver_error_approx(qr: Fit, problems: Problems) -> Claims:
     """The normal equations lose twice as many digits as QR or the SVD.
@@ -226,9 +296,12 @@ def solver_error_approx(qr: Fit, problems: Problems) -> Claims:
     about=householder,
     assuming=[Assumption("X is dense, and n ≥ d", lambda n, d: n >= d)],
     scenarios={f"n : d = {n} : {d}": {"n": n, "d": d} for n, d in [(3, 2), (1, 1), (7, 1), (5, 3)]},
+    names=("flop count", "cost of least squares"),
 )
 def solver_flops_eq(qr: Fit, n: int, d: int, rng: Rng) -> Claims:
-    """On tall data QR takes twice the arithmetic of the normal equations, to leading order.
+    """For n ≫ d, QR takes twice the arithmetic of the normal equations; at n = d, the same.
+
+    To leading order the ratio is (6n − 2d)/(3n + d), which is only 1.27 at n = 1.5d.
 
     Textbook Cholesky and Householder routines run on numbers that count each +, −, ×, ÷ and root.
     At size tn × td the count is a cubic in t, whose third difference gives the leading term.

@@ -19,18 +19,21 @@ from theoremcheck import (
     Inference,
     Intervals,
     LeastSquares,
+    Mean,
     PredictionIntervals,
     Proportion,
     theorem,
     two_routes,
 )
 from theoremcheck.models import (
+    Assumption,
     LinearModel,
     full_column_rank,
     gaussian,
     laplace,
     linear_mean,
     skewed,
+    some_noise,
     two_point,
     uniform,
     white_noise,
@@ -41,8 +44,8 @@ from ._figures.inference import coverage_of_ridge
 from ._ridge_intervals import aimed_at_mean, around_ridge, ridge_mean
 from ._scenarios import economy, plant, smallest, tall
 from ._uncertainty import (
+    exact_mean,
     in_units,
-    mean_by_two_routes,
     normal,
     small_sample,
     spare_rows,
@@ -53,6 +56,8 @@ from ._uncertainty import (
 
 # An error in the width moves the coverage most at a modest level, and one in the tails at a high.
 LEVELS = np.array([0.8, 0.95])
+# How often a target lies inside an interval of each level, below it and above it.
+SHARES = np.column_stack([LEVELS, (1 - LEVELS) / 2, (1 - LEVELS) / 2])
 
 large_X = in_units(small_sample, 200.0, 0.01)
 small_X = in_units(small_sample, 0.004, 60.0)
@@ -66,7 +71,7 @@ NORMAL_MODELS = {
     "weighted": with_weights(small_sample),
     "some weights zero": with_weights(small_sample, zeros=3),
 }
-NORMAL_THEORY = [linear_mean, white_once_weighted, normal, spare_rows]
+NORMAL_THEORY = [linear_mean, some_noise, white_once_weighted, normal, spare_rows]
 
 
 def noncentrality(model: LinearModel, q: int) -> float:
@@ -76,8 +81,28 @@ def noncentrality(model: LinearModel, q: int) -> float:
 
 
 def f_power(model: LinearModel, q: int, size: float) -> float:
-    freedom = q, model.n - model.d
-    return scipy.stats.ncf.sf(scipy.stats.f.isf(size, *freedom), *freedom, noncentrality(model, q))
+    freedom, delta = (q, model.n - model.d), noncentrality(model, q)
+    # SciPy's noncentral law is wrong at δ = 0.
+    return scipy.stats.ncf.sf(scipy.stats.f.isf(size, *freedom), *freedom, delta) if delta else size
+
+
+def places(target: Array, ends: list[tuple[Array, Array]]) -> Array:
+    """Whether the target is inside, below or above each interval, laid out as SHARES is."""
+    low, high = (np.stack(end, axis=-1) for end in zip(*ends, strict=True))
+    target = target[..., None]
+    return np.stack([(low <= target) & (target <= high), target < low, target > high], axis=-1)
+
+
+def student_widths(
+    model: LinearModel, sample_weight: Array | None, y: Array, rows: Array, own_noise: int = 0
+) -> Array:
+    """2ts√(own_noise + xᵀG⁻¹x), by level, draw and row x."""
+    plain = unweighted(model, sample_weight)
+    y = y if sample_weight is None else (y * np.sqrt(sample_weight))[:, sample_weight > 0]
+    freedom, residual = plain.n - plain.d, y - y @ plain.U @ plain.U.T
+    spread = own_noise + np.sum((rows @ plain.V / plain.sigma) ** 2, axis=1)
+    errors = np.sqrt(np.outer(np.vecdot(residual, residual) / freedom, spread))
+    return np.multiply.outer(2 * scipy.special.stdtrit(freedom, (1 + LEVELS) / 2), errors)
 
 
 @theorem(
@@ -94,6 +119,7 @@ def f_power(model: LinearModel, q: int, size: float) -> float:
         "stack loss, ±τ noise": plant.but(law=two_point),
     },
     fails_when={"unequal variances": plant.heteroscedastic()},
+    names=("Gauss–Markov theorem", "BLUE", "best linear unbiased estimator"),
 )
 def ols_cov_le_of_linear_unbiased(fit: Fit, model: LinearModel) -> Claims:
     """Gauss–Markov: no linear unbiased estimator has less variance than least squares.
@@ -102,7 +128,7 @@ def ols_cov_le_of_linear_unbiased(fit: Fit, model: LinearModel) -> Claims:
     uncorrelated with ŵ, so it can only add variance. The rival here gives less weight to rows of
     high leverage, which pays only if those rows are noisier.
     """
-    X, root = model.X, 1 / model.leverage
+    X, root = model.X, 1 / np.maximum(model.leverage, 0.01)
     K = pinv(root[:, None] * X) * root - pinv(X)
     least, excess = model.tau**2 * inv(model.gram), model.tau**2 * K @ K.T
 
@@ -122,11 +148,11 @@ def ols_cov_le_of_linear_unbiased(fit: Fit, model: LinearModel) -> Claims:
 @theorem(
     "s2.law",
     [
-        r"s^2 = \frac{\|X\hat w - y\|^2}{n - d}, \quad \mathbb{E}\,s^2 = \tau^2",
+        r"s^2 = \frac{\|X\hat w - y\|^2}{n - d}, \quad \mathbb{E}\,s^2 G^{-1} = \tau^2 G^{-1}",
         r"(n - d)\,s^2 / \tau^2 \sim \chi^2_{n-d} \quad \text{for Gaussian noise}",
     ],
     about=Inference,
-    assuming=[linear_mean, white_once_weighted, spare_rows],
+    assuming=[linear_mean, some_noise, white_once_weighted, spare_rows],
     scenarios={
         "nine degrees of freedom": small_sample,
         "stack loss, skewed noise": plant.but(law=skewed),
@@ -137,6 +163,7 @@ def ols_cov_le_of_linear_unbiased(fit: Fit, model: LinearModel) -> Claims:
         "some weights zero": with_weights(small_sample, zeros=3),
     },
     fails_when={"correlated noise": smallest.correlated()},
+    names=("residual variance", "Bessel's correction", "Cochran's theorem", "standard errors"),
 )
 def s2_mean_eq(fit: Fit, model: LinearModel, sample_weight: Array | None = None) -> Claims:
     """Dividing by n − d makes s² unbiased, and with it the covariance s²G⁻¹.
@@ -160,7 +187,16 @@ def s2_mean_eq(fit: Fit, model: LinearModel, sample_weight: Array | None = None)
         small_error = error < model.tau**2 * scipy.stats.chi2.median(plain.d)
         return small_error & (freedom * s2[:, 0] < model.tau**2 * scipy.stats.chi2.median(freedom))
 
-    mean = mean_by_two_routes(lambda y: estimates(y)[1], model, equals=model.tau**2)
+    reported = exact_mean(lambda y: fit(model.X, y, sample_weight=sample_weight)[1], model)
+    sd = model.tau * np.sqrt(np.diag(inverse_gram))
+    mean = {
+        "Monte Carlo": Mean(
+            lambda rng, size: estimates(model.labels(rng, size))[1], equals=model.tau**2
+        ),
+        "exact moments": Exact(
+            reported, equals=model.tau**2 * inverse_gram, scale=np.outer(sd, sd)
+        ),
+    }
     if model.law is not gaussian:
         return {"mean": mean}
     return {
@@ -201,10 +237,12 @@ def s2_mean_eq(fit: Fit, model: LinearModel, sample_weight: Array | None = None)
         )
     ],
     figure=partial(coverage_of_ridge, small_sample),
+    names=("Student's t interval", "confidence interval", "t-test"),
 )
 def t_interval_coverage_eq(
     fit: Fit,
     model: LinearModel,
+    rng: Rng,
     sample_weight: Array | None = None,
     lam: float = 0.0,
     target: Array | None = None,
@@ -212,18 +250,27 @@ def t_interval_coverage_eq(
     """Student's interval covers each true weight at exactly its stated level, at every n > d.
 
     The normal quantile will not do in place of Student's: at nine degrees of freedom ±1.96 standard
-    errors cover 91.8% of the time. The levels checked are 80% and 95%.
+    errors cover 91.8% of the time. It misses equally often on either side. The levels checked are
+    80% and 95%.
     """
     target = model.weights if target is None else target
 
+    def intervals(y: Array) -> list[tuple[Array, Array]]:
+        return [fit(model.X, y, level, sample_weight=sample_weight) for level in LEVELS]
+
     def covered(rng: Rng, size: int) -> Array:
         y = model.labels(rng, size)
-        ends = [fit(model.X, y, level, sample_weight=sample_weight) for level in LEVELS]
-        if lam:
-            ends = [around_ridge(model, y, lam, *each) for each in ends]
-        return np.stack([(low <= target) & (target <= high) for low, high in ends], axis=-1)
+        ends = intervals(y)
+        return places(
+            target, [around_ridge(model, y, lam, *each) for each in ends] if lam else ends
+        )
 
-    return Proportion(covered, equals=LEVELS)
+    y = model.labels(rng, 4)
+    widths = student_widths(model, sample_weight, y, np.eye(model.d))
+    return {
+        "inside, below and above": Proportion(covered, equals=SHARES),
+        "width": Exact([high - low for low, high in intervals(y)], equals=widths, scale=widths),
+    }
 
 
 @theorem(
@@ -238,25 +285,33 @@ def t_interval_coverage_eq(
         "some weights zero": with_weights(small_sample, zeros=3),
     },
     fails_when={"skewed noise": plant.but(law=skewed)},
+    names=("prediction interval",),
 )
 def prediction_interval_coverage_eq(
-    fit: Fit, model: LinearModel, sample_weight: Array | None = None
+    fit: Fit, model: LinearModel, rng: Rng, sample_weight: Array | None = None
 ) -> Claims:
     """Student's prediction interval covers a new label at exactly its stated level.
 
-    The 1 under the root is the new label's own noise. More data never average it away, so unlike a
-    confidence interval this one needs Gaussian noise even at large n. The probability is over the
-    training labels too. One new input is central, and one lies well outside the data.
+    The new label is y₀ = x₀ᵀw* + ε₀, with ε₀ ~ N(0, τ²) independent of the rest: the 1 under the
+    root. More data never average it away, so unlike a confidence interval this one needs Gaussian
+    noise even at large n. The probability is over the training labels too. One new input is
+    central, and one lies well outside the data.
     """
     X_new = np.stack([model.X.mean(axis=0), 3 * model.X[-1]])
     fresh = model.but(X=X_new, mixing=None)
 
-    def covered(rng: Rng, size: int) -> Array:
-        y, y_new = model.labels(rng, size), fresh.labels(rng, size)
-        ends = [fit(model.X, y, X_new, level, sample_weight=sample_weight) for level in LEVELS]
-        return np.stack([(low <= y_new) & (y_new <= high) for low, high in ends], axis=-1)
+    def intervals(y: Array) -> list[tuple[Array, Array]]:
+        return [fit(model.X, y, X_new, level, sample_weight=sample_weight) for level in LEVELS]
 
-    return Proportion(covered, equals=LEVELS)
+    def covered(rng: Rng, size: int) -> Array:
+        return places(fresh.labels(rng, size), intervals(model.labels(rng, size)))
+
+    y = model.labels(rng, 4)
+    widths = student_widths(model, sample_weight, y, X_new, own_noise=1)
+    return {
+        "inside, below and above": Proportion(covered, equals=SHARES),
+        "width": Exact([high - low for low, high in intervals(y)], equals=widths, scale=widths),
+    }
 
 
 @theorem(
@@ -266,9 +321,10 @@ def prediction_interval_coverage_eq(
         r"\delta = \|(P - P_0)Xw^\star\|^2 / \tau^2",
     ],
     about=FTest,
-    assuming=NORMAL_THEORY,
+    assuming=[*NORMAL_THEORY, Assumption("1 ≤ q ≤ d", lambda model, q: 1 <= q <= model.d)],
     scenarios={**NORMAL_MODELS, "one weight tested": {"model": small_sample, "q": 1}},
     fails_when={"correlated noise": {"model": smallest.correlated(), "q": 1}},
+    names=("F-test", "nested models", "ANOVA", "noncentral F"),
 )
 def f_test_power_eq(
     fit: Fit, model: LinearModel, sample_weight: Array | None = None, q: int = 2
@@ -285,7 +341,8 @@ def f_test_power_eq(
     def rejects(truth: LinearModel, rng: Rng, size: int) -> Array:
         return fit(model.X, truth.labels(rng, size), q, sample_weight=sample_weight)[1] < 0.05
 
-    F, p = fit(model.X, model.mean + model.tau * np.eye(model.n), q, sample_weight=sample_weight)
+    y = model.mean + model.tau * (np.eye(model.n) + np.cos(np.arange(model.n)) / 4)
+    F, p = fit(model.X, y, q, sample_weight=sample_weight)
     return {
         "size": Proportion(partial(rejects, null), equals=0.05),
         "power": Proportion(partial(rejects, model), equals=f_power(plain, q, 0.05)),

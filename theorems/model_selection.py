@@ -10,13 +10,14 @@ import scipy
 from numpy.linalg import inv, solve
 
 from theoremcheck import Caveat, Claims, Exact, LeaveOneOut, Mean, Ridge, theorem, two_routes
-from theoremcheck.estimators import james_stein, ridge
+from theoremcheck.estimators import james_stein
 from theoremcheck.models import (
     Assumption,
     LinearModel,
     any_model,
     gaussian_noise,
     laplace,
+    some_noise,
     two_point,
     uniform,
     white_noise,
@@ -26,6 +27,7 @@ from theoremcheck.typing import Array, Fit, Rng
 from ._figures.model_selection import james_stein_against_length
 from ._scenarios import EVERY_SHAPE, deficient, plant, smallest, tall, wide
 from ._uncertainty import mean_by_two_routes
+from .ridge import some_penalty
 
 same_penalty = Assumption("each refit keeps nλ, not λ", lambda keeps_lam: not keeps_lam)
 right_prior = Assumption("w* ~ N(0, α²I), independent of ε", lambda prior_mean: prior_mean == 0)
@@ -58,11 +60,14 @@ def bayes_risk(model: LinearModel, alpha: float) -> float:
 
 @theorem(
     "loo.shortcut",
-    r"y_i - x_i^\top \hat w_{-i} = \frac{y_i - x_i^\top \hat w}{1 - S_{ii}}",
+    r"y_i - x_i^\top \hat w_{-i} = \frac{y_i - x_i^\top \hat w}{1 - S_{ii}}, \qquad S_{ii} < 1",
     about=LeaveOneOut,
-    assuming=[same_penalty],
+    assuming=[some_penalty, same_penalty],
     scenarios={**EVERY_SHAPE, "any design": any_model().filter(lambda model: model.n > 1)},
-    fails_when={"refits with the same λ": {"model": smallest, "keeps_lam": True}},
+    fails_when={
+        "refits with the same λ": {"model": smallest, "keeps_lam": True},
+        "X = I, λ = 0": {"model": LinearModel(np.eye(2), [1.0, 2.0]), "strength": 0},
+    },
     caveats=[
         Caveat(
             "The shortcut equals refitting ridge with the same λ on the other rows.",
@@ -71,20 +76,28 @@ def bayes_risk(model: LinearModel, alpha: float) -> float:
             shown_by="refits with the same λ",
         )
     ],
+    names=("leave-one-out cross-validation", "LOOCV", "PRESS residuals"),
 )
-def loo_residual_eq(fit: Fit, model: LinearModel, rng: Rng, keeps_lam: bool = False) -> Claims:
+def loo_residual_eq(
+    fit: Fit, model: LinearModel, rng: Rng, strength: float = 1.0, keeps_lam: bool = False
+) -> Claims:
     """Ridge's leave-one-out residuals come from one fit, with no refitting.
 
     ŵ₋ᵢ is the fit without row i, and S = X(G + nλI)⁻¹Xᵀ. The full fit leans towards each label by
     Sᵢᵢ, and dividing by 1 − Sᵢᵢ undoes exactly that.
     """
-    X, y, n, lam = model.X, model.labels(rng, 16), model.n, middling_penalty(model)
-    others = np.array([np.delete(np.arange(n), i) for i in range(n)])
-    refits = ridge(X[others], y[:, others], lam if keeps_lam else lam * n / (n - 1))
+    X, y, n, lam = model.X, model.labels(rng, 16), model.n, strength * middling_penalty(model)
     S = X @ solve(model.gram + n * lam * np.eye(model.d), X.T)
+    defined = Exact(np.diag(S), below=1)
+    if not lam:
+        return {"Sᵢᵢ < 1": defined}
+    # Design i has row i zeroed, which removes it from the fit.
+    others, penalty = (1 - np.eye(n))[..., None] * X, (n - keeps_lam) * lam
+    refits = solve(others.mT @ others + penalty * np.eye(model.d), others.mT @ y.T)
     shortcut = fit(X, y, n * lam)
     return {
-        "n refits": Exact(shortcut, equals=y - np.vecdot(X, refits)),
+        "Sᵢᵢ < 1": defined,
+        "n refits": Exact(shortcut, equals=y - np.einsum("ij,ijk->ki", X, refits)),
         "formula": Exact(shortcut, equals=(y - y @ S) / (1 - np.diag(S))),
     }
 
@@ -107,6 +120,8 @@ def loo_residual_eq(fit: Fit, model: LinearModel, rng: Rng, keeps_lam: bool = Fa
         "stack loss, a wrong model": plant.but(law=uniform, offset=0.3 * np.cos(np.arange(21))),
     },
     fails_when={"correlated noise": smallest.correlated()},
+    names=("effective degrees of freedom", "Mallows's Cp", "SURE", "optimism"),
+    source="Mallows (1973); Stein (1981)",
 )
 def optimism_eq_two_mul_df(fit: Fit, model: LinearModel) -> Claims:
     """Ridge spends tr S degrees of freedom, and charging 2τ² for each makes training error honest.
@@ -145,7 +160,11 @@ def optimism_eq_two_mul_df(fit: Fit, model: LinearModel) -> Claims:
         r"K \sim \operatorname{Poisson}(\|\theta\|^2 / 2\tau^2)",
     ],
     about=james_stein,
-    assuming=[gaussian_noise, Assumption("y = θ + ε, with d ≥ 3", lambda model: model.d >= 3)],
+    assuming=[
+        gaussian_noise,
+        some_noise,
+        Assumption("y = θ + ε, with d ≥ 3", lambda model: model.d >= 3),
+    ],
     scenarios={
         "8 means, near zero": normal_means(8, 2**0.5),
         "8 means, far from zero": normal_means(8, 5.0),
@@ -153,6 +172,8 @@ def optimism_eq_two_mul_df(fit: Fit, model: LinearModel) -> Claims:
     },
     fails_when={"correlated noise": normal_means(20, 4.0).correlated(0.9)},
     figure=partial(james_stein_against_length, normal_means, james_stein_risk),
+    names=("James–Stein estimator", "Stein's paradox"),
+    source="James and Stein (1961)",
 )
 def james_stein_risk_lt(fit: Fit, model: LinearModel) -> Claims:
     """James–Stein: in three or more dimensions, shrinking beats least squares whatever the truth.
@@ -177,9 +198,10 @@ def james_stein_risk_lt(fit: Fit, model: LinearModel) -> Claims:
         r" = \tau^2 \operatorname{tr}\,(G + n\lambda I)^{-1}",
     ],
     about=Ridge,
-    assuming=[gaussian_noise, right_prior],
+    assuming=[gaussian_noise, some_noise, right_prior],
     scenarios={"tall": tall, "wide": wide, "rank deficient": deficient},
     fails_when={"weights not centred on zero": {"model": smallest, "prior_mean": 1.0}},
+    names=("Bayesian linear regression", "Gaussian prior", "MAP estimate"),
 )
 def ridge_eq_posterior_mean(
     fit: Fit, model: LinearModel, alpha: float = 0.3, prior_mean: float = 0.0

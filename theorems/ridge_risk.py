@@ -1,4 +1,7 @@
-"""The risk of ridge regression."""
+"""The risk of ridge regression.
+
+λ > 0 is fixed in advance. R(0) is the risk of the minimum-norm fit, ridge's limit as λ falls to 0.
+"""
 
 from functools import partial
 
@@ -18,9 +21,7 @@ from .weight_error import FEW, noise_term
 # The signal adds nothing to the slope at zero, but adds to the spread of its estimate.
 WEAK_SIGNAL = {name: model.but(weights=model.weights / 8) for name, model in ANY_RANK.items()}
 
-strong_signal = Assumption(
-    "Σcᵢ² > τ²Σσᵢ⁻²", lambda model: model.signal @ model.signal > noise_term(model)
-)
+small_penalty = Assumption("λ > 0 and nλ maxᵢ cᵢ² ≤ 2τ²", lambda reach: 0 < reach <= 1)
 
 
 def squared_bias(model: LinearModel, lam: complex) -> float:
@@ -64,6 +65,8 @@ def risks(fit: Fit, model: LinearModel, rng: Rng, size: int, penalties: Array) -
     assuming=[linear_mean],
     scenarios={**FEW, "correlated noise": smallest.correlated()},
     fails_when={"noise with a non-zero mean": smallest.but(offset=np.full(4, 0.5))},
+    names=("bias of ridge", "shrinkage bias"),
+    source="Hoerl and Kennard (1970)",
 )
 def ridge_bias_eq(fit: Fit, model: LinearModel) -> Claims:
     """Ridge is biased towards zero, by the share of the signal that it shrinks away."""
@@ -86,6 +89,8 @@ def ridge_bias_eq(fit: Fit, model: LinearModel) -> Claims:
     assuming=[linear_mean, white_noise],
     scenarios=FEW,
     fails_when={"correlated noise": smallest.correlated()},
+    names=("variance of ridge",),
+    source="Hoerl and Kennard (1970)",
 )
 def ridge_var_eq(fit: Fit, model: LinearModel) -> Claims:
     """Ridge cuts the variance along each direction by the square of its shrinkage.
@@ -111,6 +116,8 @@ def ridge_var_eq(fit: Fit, model: LinearModel) -> Claims:
     scenarios=ANY_RANK,
     fails_when={"correlated noise": smallest.correlated()},
     figure=partial(trade_off, squared_bias, variance),
+    names=("bias–variance trade-off", "mean squared error of ridge"),
+    source="Hoerl and Kennard (1970)",
 )
 def ridge_risk_eq(fit: Fit, model: LinearModel) -> Claims:
     """Ridge's error is missing signal, plus squared bias, plus variance.
@@ -138,28 +145,48 @@ def ridge_risk_eq(fit: Fit, model: LinearModel) -> Claims:
         linear_mean,
         white_noise,
         some_noise,
+        Assumption("λ > 0", lambda from_zero: not from_zero),
         Assumption("a is a singular direction vᵢ", lambda a: a is None),
         Assumption("cᵢ ≠ 0", lambda model: model.signal.all()),
     ],
     scenarios=EVERY_SHAPE,
-    fails_when={"a coordinate axis": {"model": through_origin, "a": np.array([[1.0], [0.0]])}},
+    fails_when={
+        "a coordinate axis": {"model": through_origin, "a": np.array([[1.0], [0.0]])},
+        "at λ = 0": {"model": smallest, "from_zero": True},
+    },
+    names=("bias–variance trade-off",),
+    source="Hoerl and Kennard (1970)",
 )
-def ridge_bias_mono_var_anti(fit: Fit, model: LinearModel, a: Array | None = None) -> Claims:
+def ridge_bias_mono_var_anti(
+    fit: Fit, model: LinearModel, a: Array | None = None, from_zero: bool = False
+) -> Claims:
     """As λ grows, squared bias rises and variance falls.
 
     This holds along each singular direction, and so in total, while the missing signal stays as it
     is. Along another direction the biases can cancel, and their sum need not be monotone.
     """
-    penalties, a = penalty_grid(model, 8), model.V if a is None else a
+    penalties, V, c, sd = penalty_grid(model, 8), model.V, model.signal, model.tau / model.sigma
+    if from_zero:
+        penalties[0] = 0
     error = model.moments(lambda y: weight_errors(fit, model, y, penalties))
-    bias2, var = (error.mean @ a) ** 2, np.sum((error.response @ a) ** 2, axis=0)
-    # Each step is measured against the size that theory gives it, which spans many powers of ten.
-    s, along = shrinkage(model, penalties), (model.V.T @ a) ** 2
-    rise = np.diff(((1 - s) * model.signal) ** 2 @ along, axis=0)
-    fall = -np.diff((s * model.tau / model.sigma) ** 2 @ along, axis=0)
+
+    def steps(a: Array) -> Array:
+        """The changes in squared bias and in variance, from each λ to the next."""
+        return np.diff([(error.mean @ a) ** 2, np.sum((error.response @ a) ** 2, axis=0)], axis=1)
+
+    s, a = shrinkage(model, penalties), V if a is None else a
+    rise, fall = np.diff(((1 - s) * c) ** 2, axis=0), -np.diff((s * sd) ** 2, axis=0)
+    # dŵ/dλ = −n(G + nλI)⁺ŵ, here at the least λ.
+    drift = -model.n * V @ ((error.mean[0] @ V + c) * s[0] / model.sigma**2)
+    slope = 2 * (error.mean[0] @ a) * (drift @ a)
+    # Each sign is measured against the size that theory gives it, which spans many powers of ten.
+    (in_bias, in_variance), along = steps(a), (V.T @ a) ** 2
     return {
-        "squared bias rises": Exact(np.diff(bias2, axis=0), above=0, scale=rise),
-        "variance falls": Exact(np.diff(var, axis=0), below=0, scale=fall),
+        "squared bias rises": Exact(in_bias, above=0, scale=rise @ along),
+        "with a positive slope": Exact(slope, above=0, scale=rise[0] @ along / penalties[1]),
+        "variance falls": Exact(in_variance, below=0, scale=fall @ along),
+        "the size of the rise": Exact(steps(V)[0], equals=rise, scale=c @ c),
+        "the size of the fall": Exact(steps(V)[1], equals=-fall, scale=sd**2),
         "the missing signal stays": Exact(
             error.mean @ model.null, equals=-model.weights @ model.null, scale=norm(model.weights)
         ),
@@ -196,30 +223,38 @@ def ridge_risk_deriv_neg_at_zero(fit: Fit, model: LinearModel) -> Claims:
 
 @theorem(
     "ridge.beats",
-    r"0 < \lambda \le \frac{2\tau^2}{n \max_i c_i^2} \implies R(\lambda) < R(0)",
+    r"R(\lambda) < R(0)",
     about=Ridge,
-    assuming=[linear_mean, white_noise, some_noise],
+    assuming=[linear_mean, white_noise, some_noise, small_penalty],
     scenarios=ANY_RANK,
-    fails_when={"no noise": smallest.but(tau=0.0)},
+    fails_when={"fifty times the bound": {"model": smallest, "reach": 50.0}},
+    names=("ridge existence theorem",),
+    source="Hoerl and Kennard (1970)",
 )
-def ridge_risk_lt_of_small_penalty(fit: Fit, model: LinearModel) -> Claims:
-    """Some ridge always beats least squares.
+def ridge_risk_lt_of_small_penalty(fit: Fit, model: LinearModel, reach: float = 1.0) -> Claims:
+    """With any noise at all, some ridge beats least squares.
 
-    Every penalty up to this bound lowers the risk, along each singular direction.
+    Every penalty up to 2τ²/(n maxᵢ cᵢ²) lowers the risk, along each singular direction. The bound
+    depends on the true weights, so it does not say which λ to use.
     """
-    # Without noise the bound is zero, and any penalty shows that none helps.
-    bound = 2 * (model.tau or 0.5) ** 2 / (model.n * np.max(model.signal**2))
-    penalties = bound * np.array([0, 0.1, 0.5, 1])
-    exact = model.moments(lambda y: weight_errors(fit, model, y, penalties)).mean_square
-    gain = np.abs([ridge_risk(model, 0) - ridge_risk(model, lam) for lam in penalties[1:]])
+    V, c, noise = model.V, model.signal, (model.tau / model.sigma) ** 2
+    # With no signal there is no bound, and any penalty will do.
+    bound = 2 * model.tau**2 / (model.n * np.max(c**2)) if c.any() else moderate_penalty(model)
+    penalties = reach * bound * np.array([0, 0.1, 0.5, 1])
+    error = model.moments(lambda y: weight_errors(fit, model, y, penalties) @ V)
+    along, s = error.mean**2 + error.variance, shrinkage(model, penalties[1:])
+    saved, gain = along[0] - along[1:], (1 - s**2) * noise - ((1 - s) * c) ** 2
 
     def change(rng: Rng, size: int) -> Array:
         risk = risks(fit, model, rng, size, penalties)
         return risk[:, 1:] - risk[:, :1]
 
+    total = np.abs(gain.sum(axis=1))
     return {
-        "Monte Carlo": Mean(change, below=0, scale=gain, along=("λ", penalties[1:])),
-        "exact moments": Exact(exact[1:] - exact[0], below=0, scale=gain),
+        "Monte Carlo": Mean(change, below=0, scale=total, along=("λ", penalties[1:])),
+        "exact moments": Exact(-saved.sum(axis=1), below=0, scale=total),
+        "each direction gains": Exact(saved, above=0, scale=np.abs(gain)),
+        "by how much": Exact(saved, equals=gain, scale=noise),
     }
 
 
@@ -227,28 +262,39 @@ def ridge_risk_lt_of_small_penalty(fit: Fit, model: LinearModel) -> Claims:
     "ridge.too_large",
     [
         r"R(\infty) = \|w^\star\|^2",
-        r"R(\infty) - R(0) = \sum_{i=1}^r c_i^2 - \tau^2 \sum_{i=1}^r \sigma_i^{-2} > 0",
+        r"R(\infty) - R(0) = \sum_{i=1}^r c_i^2 - \tau^2 \sum_{i=1}^r \sigma_i^{-2}",
     ],
     about=Ridge,
-    assuming=[linear_mean, white_noise, strong_signal],
-    scenarios={**FEW, "stack loss": ANY_RANK["stack loss"]},
-    fails_when={"a weak signal": smallest.but(weights=[0.1, 0.2])},
+    assuming=[linear_mean, white_noise],
+    scenarios={
+        **FEW,
+        "stack loss": ANY_RANK["stack loss"],
+        "a weak signal": smallest.but(weights=[0.1, 0.2]),
+    },
+    fails_when={"correlated noise": smallest.correlated()},
+    names=("over-regularisation", "underfitting"),
 )
 def ridge_risk_top_gt_of_strong_signal(fit: Fit, model: LinearModel) -> Claims:
-    """Too much ridge is worse than none, if the signal is stronger than the amplified noise.
+    """Endless ridge is worse than none exactly when the signal exceeds the amplified noise.
 
-    A huge penalty returns zero, whose error is w* itself. When the signal is weak, even that beats
-    least squares.
+    A huge penalty returns zero, whose error is w* itself. The difference is positive when
+    Σcᵢ² > τ²Σσᵢ⁻². When the signal is weaker than that, even zero beats least squares.
     """
-    penalties = np.array([0, 1e12 * model.sigma[0] ** 2 / model.n])
-    none, huge = model.moments(lambda y: weight_errors(fit, model, y, penalties)).mean_square
+    strongest, weakest = model.sigma[[0, -1]] ** 2 / model.n
+    ends, between = (
+        np.array([0, 1e12 * strongest]),
+        [weakest / 1e3, 10 * strongest, 100 * strongest],
+    )
+    grid = np.r_[ends, between]
+    none, huge, *others = model.moments(lambda y: weight_errors(fit, model, y, grid)).mean_square
     excess = model.signal @ model.signal - noise_term(model)
+    unit = model.weights @ model.weights + noise_term(model)
     return {
         "the limit": Exact(huge, equals=model.weights @ model.weights),
-        "worse than no penalty": Exact(huge, above=none, scale=abs(excess)),
-        "by how much, exact moments": Exact(huge - none, equals=excess),
+        "on the way": Exact(others, equals=[ridge_risk(model, lam) for lam in between], scale=unit),
+        "by how much, exact moments": Exact(huge - none, equals=excess, scale=unit),
         "by how much, Monte Carlo": Mean(
-            lambda rng, size: risks(fit, model, rng, size, penalties) @ [-1, 1],
+            lambda rng, size: risks(fit, model, rng, size, ends) @ [-1, 1],
             equals=excess,
             scale=noise_term(model),
         ),

@@ -12,6 +12,7 @@ from theoremcheck.typing import Array, Fit
 
 from ._figures.truncation import risk_against_rank
 from ._scenarios import EVERY_SHAPE, deficient, ill_conditioned, smallest, tall, wide
+from .ridge import with_residuals
 from .weight_error import FEW
 
 EPSILON = np.finfo(float).eps
@@ -19,7 +20,7 @@ EPSILON = np.finfo(float).eps
 small_column = np.eye(100, 2) * [1, 1e-14]
 
 separates = Assumption(
-    "δ lies between rounding and the least non-zero singular value",
+    "for the second line, δ lies between rounding and the least non-zero singular value",
     # Columns of one length show the rank, whatever their units.
     lambda X, cutoff: matrix_rank(X, rtol=cutoff) == matrix_rank(X / norm(X, axis=0), rtol=1e-12),
 )
@@ -44,7 +45,7 @@ def truncated_risk(model: LinearModel, k: int) -> float:
     "svd.threshold",
     [
         r"\hat w_\delta = \sum_{\sigma_i > \delta} \frac{u_i^\top y}{\sigma_i}\, v_i",
-        r"\delta < \sigma_r \implies X \hat w_\delta = P y",
+        r"X \hat w_\delta = P y",
     ],
     about=solve_svd,
     assuming=[separates],
@@ -67,6 +68,7 @@ def truncated_risk(model: LinearModel, k: int) -> float:
             shown_by="a small column, δ = n·eps·σ₁",
         )
     ],
+    names=("numerical rank", "rcond", "pseudoinverse cutoff"),
 )
 def thresholded_eq(fit: Fit, X: Array, cutoff: float = 1e-10) -> Claims:
     """The SVD solver inverts the singular values above a threshold δ, and zeroes the rest.
@@ -76,14 +78,17 @@ def thresholded_eq(fit: Fit, X: Array, cutoff: float = 1e-10) -> Claims:
     """
     U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
     delta, columns = cutoff * sigma[0], (X / norm(X, axis=0)).T
-    # Least squares fits the labels σᵢuᵢ with the weights vᵢ.
-    labels, thresholds = (U * sigma).T, [delta, *0.6 * sigma[sigma > 2 * delta]]
+    bend = np.linspace(0.5, 1, len(X)) ** 2
+    residual = bend - U @ (bend @ U)
+    # Least squares fits the labels σᵢuᵢ, plus any residual, with the weights vᵢ.
+    labels, thresholds = (U.T + residual) * sigma[:, None], [delta, *0.6 * sigma[sigma > 2 * delta]]
+    fitted = fit(X, columns + residual, threshold=delta) @ X.T
     return {
         "what is kept": Exact(
             [fit(X, labels, threshold=each) for each in thresholds],
             equals=[Vt * (sigma > each)[:, None] for each in thresholds],
         ),
-        "every column is fitted": Exact(fit(X, columns, threshold=delta) @ X.T, equals=columns),
+        "every column is fitted": Exact(fitted, equals=columns),
     }
 
 
@@ -97,6 +102,7 @@ def thresholded_eq(fit: Fit, X: Array, cutoff: float = 1e-10) -> Claims:
     assuming=[no_tie],
     scenarios={**EVERY_SHAPE, "any design": any_model().filter(no_tie.test)},
     fails_when={"a tie at the cut": tall.but(X=design(12, 4, [5.0, 2.1, 2.1, 1.6]))},
+    names=("truncated SVD", "principal component regression", "spectral cut-off"),
 )
 def truncated_eq_filter(fit: Fit, model: LinearModel) -> Claims:
     """Truncation keeps the k strongest directions whole, and drops the others.
@@ -104,7 +110,7 @@ def truncated_eq_filter(fit: Fit, model: LinearModel) -> Claims:
     It is a sharp filter where ridge is a gradual one. With a tie at the cut it is not well defined:
     the answer then depends on the axes in which the data happen to be written.
     """
-    X, V, labels = model.X, model.V, (model.U * model.sigma).T
+    X, V, labels = model.X, model.V, with_residuals(model)
     ranks = range(1, model.rank + 1)
     filtered = [V.T * (np.arange(model.rank) < k)[:, None] for k in ranks]
     rows, columns = (design(size, size, np.ones(size), seed=1) for size in X.shape)
@@ -124,6 +130,7 @@ def truncated_eq_filter(fit: Fit, model: LinearModel) -> Claims:
     scenarios=FEW,
     fails_when={"correlated noise": smallest.correlated()},
     figure=partial(risk_against_rank, dropped_signal, kept_noise),
+    names=("risk of principal component regression",),
 )
 def truncated_risk_eq(fit: Fit, model: LinearModel) -> Claims:
     """Dropping a direction gives up its signal, and is spared its noise.

@@ -66,6 +66,7 @@ def min_norm_risk(model: LinearModel) -> float:
             shown_by="cosine features",
         )
     ],
+    names=("excess risk", "isotropic inputs"),
 )
 def prediction_error_eq_of_isotropic(
     fit: Fit, model: LinearModel, inputs: Array, rng: Rng
@@ -116,6 +117,7 @@ def min_norm_error_eq(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     assuming=[linear_mean, white_noise],
     scenarios=FEW,
     fails_when={"unequal variances": smallest.heteroscedastic()},
+    names=("noise amplification", "multicollinearity"),
 )
 def min_norm_direction_var_eq(fit: Fit, model: LinearModel) -> Claims:
     """Along each singular direction the fit is unbiased, with the noise magnified by 1/σᵢ."""
@@ -144,6 +146,7 @@ def min_norm_direction_var_eq(fit: Fit, model: LinearModel) -> Claims:
     assuming=[full_rank],
     scenarios=FULL_RANK,
     fails_when={"tall, with dependent columns": deficient},
+    names=("identifiability",),
 )
 def missing_eq_zero_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """Signal in the null space leaves no trace in the data.
@@ -164,6 +167,7 @@ def missing_eq_zero_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Clai
     assuming=[linear_mean, white_noise],
     scenarios=ANY_RANK,
     fails_when={"correlated noise": smallest.correlated()},
+    names=("mean squared error of least squares",),
 )
 def min_norm_risk_eq(fit: Fit, model: LinearModel) -> Claims:
     """The weight error is the signal that the data miss, plus amplified noise.

@@ -1,7 +1,12 @@
 import numpy as np
 from scipy import stats
 
-from theoremcheck.estimators import classical_covariance, f_test, prediction_intervals
+from theoremcheck.estimators import (
+    classical_covariance,
+    confidence_intervals,
+    f_test,
+    prediction_intervals,
+)
 
 from . import WrongEstimator, WrongFormula
 from ._common import drops_a_row
@@ -50,6 +55,15 @@ def predicts_with_z(X, y, X_new, level, sample_weight):
     return prediction_intervals(X, y, X_new, same_quantile, sample_weight=sample_weight)
 
 
+def one_sided(two_sided):
+    def fit(*arguments, sample_weight):
+        *data, level = arguments
+        low, high = two_sided(*data, 2 * level - 1, sample_weight=sample_weight)
+        return low, high + np.inf
+
+    return WrongEstimator("one-sided", fit)
+
+
 def f_with_n(X, y, q, sample_weight):
     F = f_test(X, y, q, sample_weight=sample_weight)[0] / share_of_n(X)
     return F, stats.f.sf(F, q, len(X))
@@ -60,14 +74,17 @@ MUTANTS = {
     "s2.law": [
         covariance("n in place of n − d", share_of_n),
         covariance("standard errors 5% low", lambda X: 0.95**2),
+        covariance("zero off the diagonal", lambda X: np.eye(X.shape[1])),
         WrongEstimator("counts rows of weight zero", counts_zero_weights),
     ],
     "t.coverage": [
+        one_sided(confidence_intervals),
         intervals("z in place of t", law=lambda X: stats.norm),
         intervals("n in place of n − d", law=lambda X: stats.t(len(X)), variance=share_of_n),
         intervals("standard errors 5% low", variance=lambda X: 0.95**2),
     ],
     "t.prediction": [
+        one_sided(prediction_intervals),
         WrongEstimator("forgets the new label's noise", without_new_noise),
         WrongEstimator("z in place of t", predicts_with_z),
     ],

@@ -7,7 +7,10 @@ one_at_a_time = WrongEstimator("fits each column alone", lambda X, y: y @ X / np
 
 MUTANTS = {
     "ovb.bias": [hidden_ridge, WrongFormula("no (X₁ᵀX₁)⁻¹", "pinv(X1) @", "X1.T @")],
-    "fwl.partial": [one_at_a_time],
+    "fwl.partial": [
+        one_at_a_time,
+        WrongFormula("X₁ is removed from y alone", "X2 - Q1 @ (Q1.T @ X2)", "X2"),
+    ],
     "eiv.attenuation": [
         WrongEstimator(
             "regresses x on y",

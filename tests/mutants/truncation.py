@@ -3,6 +3,7 @@ import numpy as np
 from theoremcheck.estimators import min_norm, solve_svd, truncated_svd
 
 from . import WrongEstimator
+from .ridge import leaks_residual
 
 
 def _relative_threshold(X, y, threshold):
@@ -14,7 +15,13 @@ def _keeps_the_smallest(X, y, k):
 
 
 MUTANTS = {
-    "svd.threshold": [WrongEstimator("reads δ as relative to σ₁", _relative_threshold)],
-    "tsvd.filter": [WrongEstimator("keeps the k smallest", _keeps_the_smallest)],
+    "svd.threshold": [
+        WrongEstimator("reads δ as relative to σ₁", _relative_threshold),
+        leaks_residual(solve_svd),
+    ],
+    "tsvd.filter": [
+        WrongEstimator("keeps the k smallest", _keeps_the_smallest),
+        leaks_residual(truncated_svd),
+    ],
     "tsvd.risk": [WrongEstimator("k off by one", lambda X, y, k: truncated_svd(X, y, k - 1))],
 }

@@ -14,3 +14,5 @@ MUTANTS = {
     "minnorm.missing": [hidden_ridge, basic_solution],
     "minnorm.risk": [basic_solution, WrongFormula("1/σ for 1/σ²", "sigma**-2.0", "sigma**-1.0")],
 }
+
+TIED = {"risk.isotropic": "The test inputs are a list of points in the model's own dimension."}
