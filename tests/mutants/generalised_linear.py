@@ -1,0 +1,25 @@
+from theoremcheck.estimators import logistic, poisson
+
+from . import WrongEstimator, WrongFormula
+
+ridged_logistic = WrongEstimator("a hidden penalty", lambda X, y, lam: logistic(X, y, lam + 0.01))
+ridged_poisson = WrongEstimator("a hidden penalty", lambda X, y, lam: poisson(X, y, lam + 0.1))
+
+MUTANTS = {
+    "logit.mle": [
+        ridged_logistic,
+        WrongFormula("p in place of p(1 − p)", "(X, p * (1 - p))", "(X, p)"),
+    ],
+    "logit.separation": [
+        ridged_logistic,
+        WrongFormula("one term too many", "for k in range(d)", "for k in range(d + 1)"),
+    ],
+    "poisson.quasi": [
+        ridged_poisson,
+        WrongFormula("√φ in place of φ", "np.mean(phi)", "np.mean(phi) ** 0.5"),
+    ],
+    "glm.wilks": [
+        WrongFormula("forgets to double the gain", "return 2 * np.sum(", "return np.sum("),
+        WrongFormula("counts every column", "chi2(q)", "chi2(truth.d)"),
+    ],
+}

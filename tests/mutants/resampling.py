@@ -1,0 +1,19 @@
+from . import WrongFormula
+from ._common import hidden_ridge
+
+MUTANTS = {
+    "bootstrap.residual": [
+        hidden_ridge,
+        WrongFormula("s² in place of RSS/n", "/ n * inv(", "/ (n - model.d) * inv("),
+    ],
+    "bootstrap.wild": [
+        hidden_ridge,
+        WrongFormula("HC2 in place of HC0", "w) ** 2 @", "w) ** 2 / (1 - model.leverage) @"),
+    ],
+    "conformal.split": [
+        WrongFormula("m in place of m + 1", "(scores.shape[-1] + 1)", "scores.shape[-1]")
+    ],
+    "conformal.jackknife_plus": [
+        WrongFormula("leaves no row out", "1 - np.eye(n)", "np.ones((n, n))")
+    ],
+}
