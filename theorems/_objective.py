@@ -19,7 +19,7 @@ QUICK_TO_CONVERGE = {
     "any design": any_model("full column", log_condition=1),
 }
 
-halved_loss = Assumption("the squared error is halved", lambda halved: halved)
+stable_step = Assumption("0 < η < 2/h₁", lambda eta_h: 0 < eta_h < 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,8 +46,9 @@ ANY_DATA = {
 }
 
 independent_columns = Assumption("X has full column rank", lambda J: J.model.rank == J.model.d)
-some_residual = Assumption(
-    "ŵ does not fit every row", lambda J: not np.isclose(J(J.minimiser) / np.mean(J.y**2), 0)
+noisy_gradients = Assumption(
+    "Σ ≠ 0 at ŵ: some xᵢ(xᵢᵀŵ − yᵢ) is not zero",
+    lambda J: gradient_noise(J) > 1e-20 * reach(J) * np.mean(J.y**2),
 )
 with_replacement = Assumption("rows are drawn with replacement", lambda order: order == "random")
 safe_step = Assumption("0 < ηR² < 2, for R = max ‖xᵢ‖", lambda J, eta: 0 < eta * reach(J) < 2)
@@ -89,16 +90,23 @@ def floor_matrix(J: Objective, eta: float, m: int = 1) -> Array:
     return np.linalg.solve(drift - eta * spread, source.ravel()).reshape(source.shape)
 
 
+def _into_pair(J: Objective, eta: float) -> Array:
+    """The new velocity, βv + xxᵀe + g, enters the pair (e, v) as (−η, 1)."""
+    return np.kron([[-eta], [1]], np.eye(J.model.d))
+
+
+def momentum_map(J: Objective, eta: float, beta: float) -> Array:
+    """The linear part of what a step with momentum does to the second moment of (e, v)."""
+    d, into_pair = J.model.d, _into_pair(J, eta)
+    kept, carried = np.diag([1] * d + [0] * d), beta * np.eye(d)
+    return mean_kron(np.array([kept + into_pair @ np.c_[np.outer(x, x), carried] for x in J.X]))
+
+
 def momentum_floor(J: Objective, eta: float, beta: float) -> float:
-    """The stationary E‖w − ŵ‖² with momentum, from the second moment of the pair (e, v)."""
-    d, g = J.model.d, J.row_gradients(J.minimiser)
-    one, into_pair = np.eye(d), np.kron([[-eta], [1]], np.eye(d))
-    # The new velocity, βv + xxᵀe + g, enters the pair as (−η, 1).
-    steps = [
-        np.diag([1] * d + [0] * d) + into_pair @ np.c_[np.outer(x, x), beta * one] for x in J.X
-    ]
-    source = into_pair @ (g.T @ g / len(g)) @ into_pair.T
-    moment = np.linalg.solve(np.eye(source.size) - mean_kron(np.array(steps)), source.ravel())
+    """The stationary E‖w − ŵ‖² with momentum."""
+    d, into_pair = J.model.d, _into_pair(J, eta)
+    source = into_pair @ gradient_covariance(J, J.minimiser) @ into_pair.T
+    moment = np.linalg.solve(np.eye(source.size) - momentum_map(J, eta, beta), source.ravel())
     return np.trace(moment.reshape(source.shape)[:d, :d])
 
 

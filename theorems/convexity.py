@@ -5,10 +5,10 @@ from numpy.linalg import norm
 
 from theoremcheck import Claims, Exact, LeastSquares, theorem
 from theoremcheck.estimators import gradient_descent, min_norm
-from theoremcheck.models import Assumption, LinearModel, full_column_rank
+from theoremcheck.models import LinearModel, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._objective import QUICK_TO_CONVERGE, Objective, curvatures
+from ._objective import QUICK_TO_CONVERGE, Objective, curvatures, stable_step
 from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, smallest
 
 
@@ -16,14 +16,13 @@ from ._scenarios import EVERY_FULL_COLUMN_RANK, EVERY_SHAPE, deficient, smallest
     "convex.chord",
     [
         r"t J(v) + (1 - t) J(w) - J(tv + (1 - t) w)",
-        r"= \frac{t(1 - t)}{2}\, (w - v)^\top H (w - v) \ge 0",
+        r"= \frac{t(1 - t)}{2}\, (w - v)^\top H (w - v) \ge 0, \quad 0 \le t \le 1",
     ],
-    assuming=[Assumption("the predictions are linear in w", lambda linear: linear)],
     scenarios=EVERY_SHAPE,
-    fails_when={"predictions sin(3Xw)": {"model": smallest, "linear": False}},
+    names=("convexity of least squares", "convex loss"),
 )
-def loss_le_chord(model: LinearModel, rng: Rng, linear: bool = True) -> Claims:
-    """The squared loss is convex: between its ends, every chord lies above it.
+def loss_le_chord(model: LinearModel, rng: Rng) -> Claims:
+    """The squared loss is convex: between its ends, no chord dips below it.
 
     The Hessian H = XᵀX/n is the same everywhere, and no direction has negative curvature.
     """
@@ -31,7 +30,7 @@ def loss_le_chord(model: LinearModel, rng: Rng, linear: bool = True) -> Claims:
     (v, w), t = rng.normal(size=(2, 256, model.d)), rng.random(256)
 
     def J(weights: Array) -> Array:
-        predictions = weights @ model.X.T if linear else np.sin(3 * weights @ model.X.T)
+        predictions = weights @ model.X.T
         return np.mean((predictions - y) ** 2, axis=1) / 2
 
     chord, curve = t * J(v) + (1 - t) * J(w), J(w + t[:, None] * (v - w))
@@ -47,19 +46,24 @@ def loss_le_chord(model: LinearModel, rng: Rng, linear: bool = True) -> Claims:
     "convex.global",
     r"w_t \to \hat w = \operatorname{argmin} J \quad \text{for every } w_0",
     about=gradient_descent,
-    assuming=[full_column_rank],
+    assuming=[full_column_rank, stable_step],
     scenarios=QUICK_TO_CONVERGE,
-    fails_when={"rank deficient": deficient},
+    fails_when={
+        "rank deficient": deficient,
+        "a line, η = 0.5": {"model": smallest, "eta_h": 0.5 * curvatures(smallest)[0]},
+    },
+    names=("global convergence of gradient descent", "global minimum"),
 )
-def descent_tendsto_minimiser(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
-    """Every local minimum is global, so descent ends at the same point wherever it starts.
+def descent_tendsto_minimiser(fit: Fit, model: LinearModel, rng: Rng, eta_h: float = 1.0) -> Claims:
+    """Every local minimum is global, so stable descent ends at one point wherever it starts.
 
     With dependent columns every start still reaches the least loss, but at a point of its own.
+    Convexity does not save a step that is too long for h₁, the largest curvature.
     """
     J, h = Objective(model, model.labels(rng)), curvatures(model)
     starts = rng.normal(size=(16, model.d))
     # The step 1/h₁ leaves at most exp(−t/κ) of the error.
-    ends = fit(J.X, J.y, 1 / h[0], round(25 * h[0] / h[-1]), start=starts)
+    ends = fit(J.X, J.y, eta_h / h[0], round(25 * h[0] / h[-1]), start=starts)
     return {
         "the least loss": Exact(J(ends), equals=J(J.minimiser), scale=J(starts).max()),
         "one limit": Exact(ends, equals=J.minimiser, scale=np.abs(starts).max()),
@@ -76,6 +80,7 @@ def descent_tendsto_minimiser(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     assuming=[full_column_rank],
     scenarios=EVERY_FULL_COLUMN_RANK,
     fails_when={"rank deficient": deficient},
+    names=("strong convexity",),
 )
 def tangent_add_sq_le_loss(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     """With independent columns the loss is strongly convex: it rises above each tangent as a bowl.

@@ -7,6 +7,7 @@ usable mean, so each ordering is a sign test: it must hold in most repetitions, 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.linalg import svdvals
 
 from theoremcheck import Caveat, Claims, Exact, Proportion, theorem
 from theoremcheck.estimators import min_norm
@@ -20,7 +21,7 @@ standard = Experiment()
 
 unpenalised = Assumption("the fit has no penalty", lambda experiment: experiment.lam == 0)
 smooth_enough = Assumption("bandwidth s ≤ 2", lambda experiment: experiment.bandwidth <= 2)
-rough_enough = Assumption("bandwidth s ≥ 0.5", lambda experiment: experiment.bandwidth >= 0.5)
+middling = Assumption("bandwidth 0.5 ≤ s ≤ 3", lambda experiment: 0.5 <= experiment.bandwidth <= 3)
 distinct = Assumption("the inputs are distinct", lambda experiment: not experiment.repeats_an_input)
 nested = Assumption("a wider model keeps the old features", lambda redrawn: not redrawn)
 
@@ -45,6 +46,7 @@ def usually_beats(
     scenarios={"bandwidth 1": standard},
     fails_when={"bandwidth 5": Experiment(bandwidth=5.0)},
     figure=errors_against_width,
+    names=("double descent", "classical regime"),
 )
 def error_lt_of_more_features(fit: Fit, experiment: Experiment) -> Claims:
     """At first, more features lower the test error.
@@ -78,15 +80,26 @@ def error_lt_of_more_features(fit: Fit, experiment: Experiment) -> Claims:
             shown_by="40 rows, no label noise",
         )
     ],
+    names=("double descent", "interpolation peak"),
+    source="Belkin, Hsu, Ma and Mandal (2019)",
 )
-def error_peaks_at_threshold(fit: Fit, experiment: Experiment) -> Claims:
+def error_peaks_at_threshold(fit: Fit, experiment: Experiment, rng: Rng) -> Claims:
     """The test error peaks where there are as many features as rows.
 
     At d = n just one fit passes through the data, however wild it must be. The claim is about where
     the peak is. Its height varies by orders of magnitude from one repetition to the next.
     """
     n = experiment.n
-    return usually_beats(fit, experiment, better=[2, n // 2, n - 5, n + 5], worse=[n])
+    square = experiment.sample(rng, n)
+    return {
+        "the fit at d = n passes through the data": Exact(
+            square.X @ fit(square.X, square.y),
+            equals=square.y,
+            scale=square.y.std(),
+            condition=np.linalg.cond(square.X),
+        ),
+        "the peak": usually_beats(fit, experiment, better=[2, n // 2, n - 5, n + 5], worse=[n]),
+    }
 
 
 @theorem(
@@ -99,9 +112,13 @@ def error_peaks_at_threshold(fit: Fit, experiment: Experiment) -> Claims:
         "a repeated input": Experiment(n=20, tau=0.5, repeats_an_input=True),
         "a ridge penalty": Experiment(n=20, lam=0.02),
     },
+    names=("interpolation threshold",),
 )
 def train_error_eq_zero_of_wide(fit: Fit, experiment: Experiment, rng: Rng) -> Claims:
-    """From d = n onwards the fit passes through every training point, noise included."""
+    """From d = n onwards the fit passes through every training point, noise included.
+
+    This holds with probability one over the random features.
+    """
     widths = [experiment.n, experiment.n + 1, 2 * experiment.n]
     samples = [experiment.sample(rng, max(widths)) for _ in range(4)]
     train = [experiment.errors(fit, sample, widths)[0] for sample in samples]
@@ -115,17 +132,22 @@ def train_error_eq_zero_of_wide(fit: Fit, experiment: Experiment, rng: Rng) -> C
         r"d = 10,\; 20,\; 30,\; 40,\; 70",
     ],
     about=min_norm,
-    assuming=[rough_enough],
+    assuming=[middling],
     scenarios={"bandwidth 1": standard},
-    fails_when={"bandwidth 0.1": Experiment(bandwidth=0.1)},
+    fails_when={
+        "bandwidth 0.1": Experiment(bandwidth=0.1),
+        "bandwidth 5": Experiment(bandwidth=5.0, test_points=200),
+    },
     caveats=[
         Caveat(
             "With enough random features, the interpolating fit beats every smaller model.",
-            "That depends on the bandwidth, so an account that omits it is incomplete. It holds at "
-            "s = 1. At s = 0.1 a model with fewer features than rows wins.",
+            "That depends on the bandwidth. It holds at s = 1, but at s = 0.1 and at s = 5 a model "
+            "with fewer features than rows wins.",
             shown_by="bandwidth 0.1",
         )
     ],
+    names=("double descent", "overparameterised regime"),
+    source="Belkin, Hsu, Ma and Mandal (2019)",
 )
 def error_lt_of_overparameterised(fit: Fit, experiment: Experiment) -> Claims:
     """Far past the peak, the interpolating fit beats the best of the small models.
@@ -150,11 +172,12 @@ def error_lt_of_overparameterised(fit: Fit, experiment: Experiment) -> Claims:
             "redrawn": True,
         }
     },
+    names=("smallest singular value at the interpolation threshold",),
 )
 def sigma_min_least_at_threshold(
     fit: Fit, experiment: Experiment, rng: Rng, repetitions: int = 2, redrawn: bool = False
 ) -> Claims:
-    """The smallest singular value falls until d = n and then rises, in every repetition.
+    """The smallest singular value never rises until d = n, and never falls after it.
 
     This is the cause of the peak, since the fit amplifies errors in the labels by up to 1/σ_min.
     That gain is read off the estimator, from its fits to the unit vectors.
@@ -162,13 +185,16 @@ def sigma_min_least_at_threshold(
     n = experiment.n
     widths = np.array([2, n // 2, n - 1, n, n + 1, 2 * n])
 
-    def gains() -> Array:
+    def gains_and_sigmas() -> list[tuple[float, float]]:
         X = experiment.sample(rng, 2 * n).X
         designs = [experiment.sample(rng, d).X if redrawn else X[:, :d] for d in widths]
-        return np.array([np.linalg.norm(fit(design, np.eye(n)), ord=2) for design in designs])
+        return [(svdvals(fit(design, np.eye(n)))[0], svdvals(design)[-1]) for design in designs]
 
-    steps = np.diff(np.log([gains() for _ in range(repetitions)]))
+    gains, sigmas = np.moveaxis([gains_and_sigmas() for _ in range(repetitions)], -1, 0)
+    steps = np.diff(np.log(gains))
     return {
+        # No feature exceeds √2 in size, so 2n bounds σ₁.
+        "the gain is 1/σ_min": Exact(gains * sigmas, equals=1, condition=2 * n / sigmas.min()),
         "the gain rises until d = n": Exact(steps[:, widths[1:] <= n], at_least=0, scale=1),
         "and then falls": Exact(steps[:, widths[1:] > n], at_most=0, scale=1),
     }

@@ -20,7 +20,7 @@ from theoremcheck.models import (
 from theoremcheck.typing import Array, Fit, Rng
 
 from ._figures.implicit_regularisation import three_filters
-from ._objective import curvatures
+from ._objective import curvatures, stable_step
 from ._scenarios import deficient, economy, smallest, tall, wide
 
 WITH_NULL_SPACE = {
@@ -44,18 +44,30 @@ def early_stopping_risk(model: LinearModel, eta: float, steps: ArrayLike) -> Arr
     return model.missing @ model.missing + np.sum(squared_bias + variance, axis=-1)
 
 
-def first_iterates(fit: Fit, model: LinearModel, rng: Rng, spread: float) -> Array:
-    start = spread * rng.normal(size=model.d)
-    return fit(model.X, model.labels(rng, 8), 1 / curvatures(model)[0], range(20), start=start)
+def first_iterates(fit: Fit, model: LinearModel, rng: Rng, spread: float) -> tuple[Array, Claims]:
+    """Twenty iterates for each of several label vectors, and the claims that they descend."""
+    y, eta = model.labels(rng, 8), 1 / curvatures(model)[0]
+    w = fit(model.X, y, eta, range(20), start=spread * rng.normal(size=model.d))
+    residuals = w @ model.X.T - y[:, None]
+    J, gradients = np.mean(residuals**2, axis=-1) / 2, residuals[:, :-1] @ model.X / model.n
+    return w, {
+        "each step combines the rows": Exact(
+            np.diff(w, axis=1), equals=-eta * gradients, scale=eta * np.abs(gradients).max()
+        ),
+        "J falls": Exact(
+            -np.diff(J), at_least=eta / 2 * np.vecdot(gradients, gradients), scale=J.max()
+        ),
+    }
 
 
 @theorem(
     "gd.rowspace",
-    r"w_0 = 0 \implies w_t \in \operatorname{row}(X) \text{ for all } t",
+    r"w_t \in \operatorname{row}(X) \text{ for all } t",
     about=gradient_descent,
     assuming=[zero_start],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
+    names=("gradient descent stays in the row space", "span of the data"),
 )
 def iterate_mem_row_space(fit: Fit, model: LinearModel, rng: Rng, spread: float = 0.0) -> Claims:
     """From zero, gradient descent never leaves the row space.
@@ -63,37 +75,43 @@ def iterate_mem_row_space(fit: Fit, model: LinearModel, rng: Rng, spread: float 
     Every gradient is a combination of the rows of X. Methods that give each coordinate a step size
     of its own lose this property.
     """
-    w = first_iterates(fit, model, rng, spread)
-    return Exact(w @ model.null, equals=0, scale=np.abs(w).max())
+    w, descent = first_iterates(fit, model, rng, spread)
+    return {
+        "no part in the null space": Exact(w @ model.null, equals=0, scale=np.abs(w).max()),
+        "descent": descent,
+    }
 
 
 @theorem(
     "gd.iterate_minnorm",
-    r"w_0 = 0 \implies w_t = X^+ X w_t",
+    r"w_t = X^+ X w_t",
     about=gradient_descent,
     assuming=[zero_start],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
+    names=("minimum-norm iterates",),
 )
 def iterate_eq_min_norm_of_predictions(
     fit: Fit, model: LinearModel, rng: Rng, spread: float = 0.0
 ) -> Claims:
-    """Each iterate is the shortest vector that makes its predictions.
+    """From zero, each iterate is the shortest vector that makes its predictions.
 
     The preference for short weights is there from the first step, and not only in the limit.
     """
-    w = first_iterates(fit, model, rng, spread)
+    w, descent = first_iterates(fit, model, rng, spread)
     predictions = w @ model.X.T
-    return Exact(w, equals=(predictions @ model.U / model.sigma) @ model.V.T)
+    shortest = (predictions @ model.U / model.sigma) @ model.V.T
+    return {"the shortest": Exact(w, equals=shortest), "descent": descent}
 
 
 @theorem(
     "gd.minnorm_limit",
-    [r"w_0 = 0 \implies w_t \to X^+ y", r"\text{in general } w_t \to X^+ y + (I - X^+ X)\, w_0"],
+    [r"w_t \to X^+ y", r"\text{from any start, } w_t \to X^+ y + (I - X^+ X)\, w_0"],
     about=gradient_descent,
-    assuming=[zero_start, Assumption("0 < η < 2/h₁", lambda eta_h: 0 < eta_h < 2)],
+    assuming=[Assumption("w₀ = 0, for the first line", zero_start.test), stable_step],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
+    names=("implicit bias of gradient descent", "implicit regularisation"),
 )
 def descent_tendsto_min_norm(
     fit: Fit, model: LinearModel, rng: Rng, spread: float = 0.0, eta_h: float = 1.5
@@ -126,7 +144,7 @@ def descent_tendsto_min_norm(
     assuming=[
         linear_mean,
         white_noise,
-        Assumption("w₀ = 0 and 0 < η ≤ 1/h₁", lambda eta_h: 0 < eta_h <= 1),
+        Assumption("w₀ = 0 and, for the second line, 0 < η ≤ 1/h₁", lambda eta_h: 0 < eta_h <= 1),
     ],
     scenarios={
         "tall": tall,
@@ -137,6 +155,7 @@ def descent_tendsto_min_norm(
     },
     fails_when={"a stable step above 1/h₁": {"model": smallest, "eta_h": 1.9}},
     figure=partial(three_filters, filter_factors=filter_factors),
+    names=("early stopping", "Landweber iteration", "spectral filter"),
 )
 def early_stopping_risk_eq(fit: Fit, model: LinearModel, eta_h: float = 0.8) -> Claims:
     """Stopping early regularises, because the weak directions are fitted last.

@@ -37,6 +37,7 @@ from ._stochastic import line, location, plane
             shown_by="without replacement",
         )
     ],
+    names=("variance of a mini-batch gradient",),
 )
 def batch_gradient_cov_eq(
     fit: Fit, J: Objective, rng: Rng, m: int = 3, order: str = "random"
@@ -77,21 +78,22 @@ def batch_gradient_cov_eq(
         r" \le \frac{\eta \operatorname{tr} \Sigma}{m (4 - 2\eta R^2)}",
     ],
     about=sgd,
-    assuming=[runs.independent_columns, runs.safe_step],
+    assuming=[runs.independent_columns, runs.with_replacement, runs.safe_step],
     scenarios={
         "a location, 4 rows": {"J": location, "eta": 0.2, "m": 4},
         "a line, 2 rows": {"J": line, "eta": 0.15, "m": 2},
         "three features, 3 rows": {"J": plane, "eta": 0.15, "m": 3},
     },
     fails_when={"4 rows at 4 times the step": {"J": line, "eta": 0.6, "m": 4}},
+    names=("noise floor of mini-batch SGD", "ratio of learning rate to batch size"),
 )
-def batch_floor_eq(fit: Fit, J: Objective, eta: float, m: int) -> Claims:
+def batch_floor_eq(fit: Fit, J: Objective, eta: float, m: int, order: str = "random") -> Claims:
     """For small steps the noise floor depends on the step and the batch only through η/m.
 
     S is the limit of E(w − ŵ)(w − ŵ)ᵀ, with rows drawn with replacement. Doubling both η and m
     keeps the floor, until the step nears the limit of stability.
     """
-    return runs.floor_claims(fit, J, eta, m)
+    return runs.floor_claims(fit, J, eta, m, order)
 
 
 @theorem(
@@ -105,6 +107,7 @@ def batch_floor_eq(fit: Fit, J: Objective, eta: float, m: int) -> Claims:
         "the whole data set": {"n": 12, "m": 12},
     },
     fails_when={"10 rows in batches of 4": {"n": 10, "m": 4}},
+    names=("epoch", "updates per epoch"),
 )
 def updates_per_pass_eq(fit: Fit, n: int, m: int, rng: Rng) -> Claims:
     """One pass over the data buys n updates of SGD, n/m with batches, and one of gradient descent.
@@ -118,36 +121,63 @@ def updates_per_pass_eq(fit: Fit, n: int, m: int, rng: Rng) -> Claims:
     return {
         "updates until every row is read": Exact(updates, equals=n / m),
         "rows in an update": Exact(read.sum(axis=1), equals=m),
+        "each moves by −ηgᵢ/m": Exact(
+            np.diff(w, axis=0), equals=read * 0.5 * (1 - w[:-1]) / m, scale=1
+        ),
     }
 
 
 @theorem(
     "batch.equal_compute",
     [
-        r"e(N / m \text{ steps of } m\eta) \approx e(N \text{ steps of } \eta)",
+        r"e(N / m \text{ steps of } m\eta) \,/\, e(N \text{ steps of } \eta) \to 1",
+        r"\text{as } m\eta R^2 \to 0 \text{ with } N\eta \text{ fixed}",
         r"e = \mathbb{E}\,\|w - \hat w\|^2 \text{ after } N \text{ rows}",
     ],
     about=sgd,
     assuming=[
-        Assumption("the step mη is small: mηR² < 1", lambda J, eta, m: m * eta * runs.reach(J) < 1)
+        Assumption(
+            "mηR² is near its limit, 0: here at most ¼",
+            lambda J, eta, m: m * eta * runs.reach(J) <= 1 / 4,
+        )
     ],
     scenarios={
         "a line, 8 rows": {"J": line, "eta": 0.001, "m": 8},
         "a line, 2 rows": {"J": line, "eta": 0.01, "m": 2},
     },
-    fails_when={"8η is unstable": {"J": line, "eta": 0.08, "m": 8}},
+    fails_when={
+        "8η is unstable": {"J": line, "eta": 0.08, "m": 8},
+        "at the floor, with mηR² = 0.9": {"J": location, "eta": 0.05, "m": 8},
+    },
+    caveats=[
+        Caveat(
+            "At the same step, batches fall behind single rows.",
+            "Only above the noise floor, since their own floor is lower. Here single rows end at "
+            "0.097, and batches at 0.050. At 8 times the step, which is not small, they end at "
+            "0.166.",
+            shown_by="at the floor, with mηR² = 0.9",
+        )
+    ],
+    names=("linear scaling rule",),
 )
 def batch_error_eq_of_equal_rows(fit: Fit, J: Objective, eta: float, m: int) -> Claims:
-    """For the same number of rows read, batches save no work.
+    """In the limit of small steps, batches save no work for the same number of rows read.
 
-    With m times the step they match single rows, and with the same step they fall behind. Their
-    gain is that the rows of a batch can be processed in parallel. Both runs start from zero, and
-    read N = 160 rows.
+    With m times the step they match single rows. With the same step they fall behind, while the
+    error is well above the floor. Their gain is that the rows of a batch can be processed in
+    parallel. Both runs start from zero, and read N = 160 rows, drawn with replacement.
     """
     rows = 160
     updates = rows // m
     single = runs.mean_square_errors(J, [eta] * rows)
     scaled, unscaled = (runs.mean_square_errors(J, [c * eta] * updates, m) for c in (m, 1))
+
+    def mismatch(finer: int) -> float:
+        batches, alone = (
+            runs.mean_square_errors(J, [k * eta / finer] * (finer * rows // k), k)[-1]
+            for k in (m, 1)
+        )
+        return abs(batches / alone - 1)
 
     def simulated(step: float, steps: int, batch_size: int, target: float) -> Mean:
         errors = partial(runs.squared_errors, fit, J, step, steps, batch_size=batch_size)
@@ -156,6 +186,7 @@ def batch_error_eq_of_equal_rows(fit: Fit, J: Objective, eta: float, m: int) -> 
     return {
         "at mη batches make progress": Exact(scaled[-1], below=scaled[0]),
         "at η they fall behind": Exact(unscaled[-1], above=single[-1]),
+        "a quarter of the step, under half the mismatch": Exact(mismatch(4), below=mismatch(1) / 2),
         "single rows": simulated(eta, rows, 1, single[-1]),
         "batches at mη match them": simulated(m * eta, updates, m, single[-1]),
         "batches at η": simulated(eta, updates, m, unscaled[-1]),

@@ -78,6 +78,7 @@ varying_columns = Assumption("no column is constant", lambda model: np.ptp(model
             shown_by="no intercept",
         ),
     ],
+    names=("scale invariance of least squares", "affine equivariance"),
 )
 def predictions_eq_of_scale_columns(
     fit: Fit, model: LinearModel, rng: Rng, intercept: bool = True
@@ -97,17 +98,31 @@ def predictions_eq_of_scale_columns(
 
     units, raw = np.geomspace(0.2, 10, model.d), predict(X, new)
     scalers = {"z-scores": scale_zscore, "min-max": scale_minmax, "robust": scale_robust}
-    return {"new units": Exact(predict(X * units, new * units), equals=raw)} | {
+    train, test = (with_ones(X), with_ones(new)) if intercept else (X, new)
+    return {
+        "raw units": Exact(raw, equals=y @ (test @ np.linalg.pinv(train)).T),
+        "new units": Exact(predict(X * units, new * units), equals=raw),
+    } | {
         name: Exact(predict(scale(X), scale(X, new)), equals=raw) for name, scale in scalers.items()
     }
 
 
 @theorem(
     "scale.ridge",
-    r"D\,\hat w_\lambda(XD) = (G + n\lambda D^{-2})^{-1} X^\top y \ne \hat w_\lambda(X)",
+    [
+        r"D\,\hat w_\lambda(XD) = (G + n\lambda D^{-2})^{-1} X^\top y,"
+        r" \quad D \text{ diagonal and invertible}",
+        r"D\,\hat w_\lambda(XD) = \hat w_\lambda(X) \iff (D^2 - I)\,\hat w_\lambda(X) = 0",
+    ],
     about=Ridge,
     assuming=[Assumption("λ > 0", lambda lam: lam > 0)],
-    scenarios={"tall": tall, "wide": wide, "rank deficient": deficient, "Longley": economy},
+    scenarios={
+        "tall": tall,
+        "wide": wide,
+        "rank deficient": deficient,
+        "Longley": economy,
+        "a change of sign": {"model": smallest, "D": [1.0, -1.0]},
+    },
     fails_when={"no penalty": {"model": smallest, "lam": 0.0}},
     caveats=[
         Caveat(
@@ -117,15 +132,18 @@ def predictions_eq_of_scale_columns(
             shown_by="tall",
         )
     ],
+    names=("ridge is not scale invariant", "standardising before ridge"),
 )
 def ridge_predictions_ne_of_scale_columns(
-    fit: Fit, model: LinearModel, rng: Rng, lam: float = 0.3
+    fit: Fit, model: LinearModel, rng: Rng, lam: float = 0.3, D: ArrayLike | None = None
 ) -> Claims:
     """Ridge depends on the units: scaling a column by c divides its penalty by c².
 
-    Only a change of units common to all the columns can be undone, by multiplying λ by c².
+    So in general the fit changes, though a change of sign leaves it alone. A change of units common
+    to all the columns can be undone, by multiplying λ by c².
     """
-    X, y, units = model.X, model.labels(rng, 16), np.geomspace(0.2, 10, model.d)
+    X, y = model.X, model.labels(rng, 16)
+    units = np.geomspace(0.2, 10, model.d) if D is None else np.asarray(D)
 
     def weights(D: Array | float, penalty: float) -> Array:
         """Fitted in the new units, and converted back."""
@@ -133,9 +151,12 @@ def ridge_predictions_ne_of_scale_columns(
 
     scaled, raw = weights(units, lam), weights(1.0, lam)
     reweighted = np.linalg.solve(model.gram + model.n * lam * np.diag(units**-2), X.T @ y.T).T
+    changes = np.any((units**2 - 1) * raw)
     return {
-        "the predictions change": Exact(scaled @ X.T, differs_from=raw @ X.T),
-        "to those of another penalty": Exact(scaled, equals=reweighted),
+        "whether the fit changes": Exact(scaled, differs_from=raw)
+        if changes
+        else Exact(scaled, equals=raw),
+        "the fit of another penalty": Exact(scaled, equals=reweighted),
         "a common factor": Exact(weights(3.0, 3.0**2 * lam), equals=raw),
     }
 
@@ -147,7 +168,9 @@ def ridge_predictions_ne_of_scale_columns(
         r"\kappa(H) = 1 \quad \text{for uncorrelated z-scores}",
     ],
     about=scale_zscore,
-    assuming=[Assumption("the features are uncorrelated", lambda rho: rho == 0)],
+    assuming=[
+        Assumption("the features are uncorrelated, for the second line", lambda rho: rho == 0)
+    ],
     scenarios={"spreads 1 and 300": [1, 300], "four features": [0.02, 5, 0.7, 12]},
     fails_when={"a correlation of 0.99": {"spreads": [1, 300], "rho": 0.99}},
     caveats=[
@@ -158,11 +181,12 @@ def ridge_predictions_ne_of_scale_columns(
             shown_by="a correlation of 0.99",
         )
     ],
+    names=("feature scaling and the condition number", "diagonal preconditioning"),
 )
 def condition_zscore_eq_one_of_uncorrelated(
     scale: Fit, spreads: ArrayLike, rng: Rng, rho: float = 0.0
 ) -> Claims:
-    """Unequal scales ruin the condition number, and z-scores repair it.
+    """Unequal scales ruin the condition number, and z-scores remove that cause.
 
     Here sⱼ is the standard deviation of feature j, and X also holds a column of ones. With H = I,
     gradient descent is done in one step.
@@ -175,6 +199,7 @@ def condition_zscore_eq_one_of_uncorrelated(
     raw, Z = with_ones(features), with_ones(scale(features))
     return {
         "raw": Exact(cond(raw) ** 2, at_least=(s.max() / s.min()) ** 2),
+        "units and means are gone": Exact(Z[:, 1:], equals=waves, scale=1),
         "z-scores": Exact(cond(Z) ** 2, equals=1),
         "one step of descent": Exact(gradient_descent(Z, y, 1.0, 1), equals=min_norm(Z, y)),
     }
@@ -187,6 +212,7 @@ def condition_zscore_eq_one_of_uncorrelated(
     assuming=[training_data, varying_columns],
     scenarios=FEATURES,
     fails_when=NEW_DATA,
+    names=("z-score", "standardisation", "StandardScaler"),
 )
 def zscore_moments_eq(scale: Fit, model: LinearModel, training_rows: int | None = None) -> Claims:
     """Z-scores have mean 0 and variance 1, and keep the shape of the data.
@@ -210,6 +236,7 @@ def zscore_moments_eq(scale: Fit, model: LinearModel, training_rows: int | None 
     assuming=[training_data, varying_columns],
     scenarios=FEATURES,
     fails_when=NEW_DATA,
+    names=("min-max normalisation", "MinMaxScaler"),
 )
 def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = None) -> Claims:
     """Min-max scaling fills [0, 1] exactly, and the two extremes alone decide it.
@@ -219,6 +246,7 @@ def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = 
     X, train = model.X, model.X[:training_rows]
     z, extremes = scale(train, X), np.sort(train, axis=0)[[0, -1]]
     return {
+        "formula": Exact(z, equals=(X - extremes[0]) / (extremes[1] - extremes[0]), scale=1),
         "least": Exact(z.min(axis=0), equals=0, scale=1),
         "greatest": Exact(z.max(axis=0), equals=1),
         "set by the extremes": Exact(scale(extremes, X), equals=z),
@@ -229,31 +257,45 @@ def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = 
     "scale.robust",
     [
         r"z = \frac{x - \operatorname{median} x}{\operatorname{IQR} x}",
-        r"\text{is unchanged by raising the } k < n/4 \text{ largest values}",
+        r"\text{raising the } k \text{ largest values changes no other } z",
     ],
     about=scale_robust,
     assuming=[
         Assumption("IQR > 0", lambda model: np.ptp(np.quantile(model.X, [0.25, 0.75], 0), 0).all()),
+        Assumption("k < n/4", lambda model, outliers: 4 * (outliers or 0) < model.n),
         Assumption(
-            "under a quarter of the values are outliers",
-            lambda model, outliers: 4 * (outliers or 0) < model.n,
+            "the p-quantile is interpolated at rank 1 + (n − 1)p, as in NumPy",
+            lambda method: method == "linear",
         ),
     ],
     scenarios=FEATURES,
-    fails_when={"a third are outliers": {"model": tall, "outliers": 4}},
+    fails_when={
+        "a third are outliers": {"model": tall, "outliers": 4},
+        "quartiles at rank (n + 1)p": {
+            "model": LinearModel([[1], [2], [3], [4], [5]], [1]),
+            "method": "weibull",
+        },
+    },
+    names=("robust scaling", "RobustScaler"),
 )
 def robust_scale_eq_of_few_outliers(
-    scale: Fit, model: LinearModel, outliers: int | None = None
+    scale: Fit, model: LinearModel, rng: Rng, outliers: int | None = None, method: str = "linear"
 ) -> Claims:
-    """Scaling by the median and the interquartile range ignores how far out the outliers lie.
+    """Scaling by the median and the interquartile range ignores how far out a few outliers lie.
 
     The outliers themselves stay outliers. They just no longer set the scale for everything else.
+    How many are ignored depends a little on the rule for quartiles.
     """
-    X, k = np.sort(model.X, axis=0), outliers or (model.n - 1) // 4
-    corrupted = np.vstack([X[:-k], np.full((k, model.d), 1e6)])
-    z = scale(X)
+    X, k = rng.permutation(model.X), outliers or (model.n - 1) // 4
+    kept = X.argsort(axis=0).argsort(axis=0) < model.n - k
+
+    def formula(values: Array) -> Array:
+        spread = scipy.stats.iqr(values, axis=0, interpolation=method)
+        return (values - np.median(values, axis=0)) / spread
+
+    scaled = scale if method == "linear" else formula
+    z, corrupted = scaled(X), scaled(np.where(kept, X, 1e6))
     return {
-        "the other values": Exact(scale(corrupted)[:-k], equals=z[:-k]),
-        "median": Exact(np.median(z, axis=0), equals=0, scale=1),
-        "interquartile range": Exact(scipy.stats.iqr(z, axis=0), equals=1),
+        "formula": Exact(z, equals=formula(X), scale=1),
+        "the other values": Exact(corrupted[kept], equals=z[kept], scale=1),
     }

@@ -1,4 +1,4 @@
-"""Stochastic gradients."""
+"""Stochastic gradients. Rows are drawn uniformly and with replacement, unless said otherwise."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,14 +7,23 @@ import numpy as np
 
 from theoremcheck import Caveat, Claims, Exact, Mean, theorem
 from theoremcheck.estimators import sgd
-from theoremcheck.models import Assumption
+from theoremcheck.models import Assumption, LinearModel
 from theoremcheck.typing import Array, Fit, Rng
 
 from . import _stochastic as runs
 from ._figures.stochastic_gradients import noise_floor, schedules
-from ._objective import Objective, curvatures, halved_loss
+from ._objective import Objective, curvatures
 from ._scenarios import smallest
 from ._stochastic import ANY_DATA, RUN_MARGIN, line, location, plane
+
+one_point = Objective(LinearModel([[1.0]], [1.0]), np.ones(1))
+
+settles = Assumption(
+    "the recursion is stable in mean square",
+    lambda J, eta_r, beta: (
+        np.abs(np.linalg.eigvals(runs.momentum_map(J, eta_r / runs.reach(J), beta))).max() < 1
+    ),
+)
 
 
 @theorem(
@@ -22,18 +31,18 @@ from ._stochastic import ANY_DATA, RUN_MARGIN, line, location, plane
     r"w \leftarrow w - \eta \nabla \frac{(x_i^\top w - y_i)^2}{2}"
     r" = w + \eta\, (y_i - x_i^\top w)\, x_i",
     about=sgd,
-    assuming=[halved_loss],
     scenarios=ANY_DATA,
-    fails_when={"the whole squared error": {"J": line, "halved": False}},
+    names=("LMS rule", "Widrow–Hoff rule", "delta rule"),
+    source="Widrow and Hoff (1960)",
 )
-def sgd_step_eq_lms(fit: Fit, J: Objective, rng: Rng, halved: bool = True) -> Claims:
+def sgd_step_eq_lms(fit: Fit, J: Objective, rng: Rng) -> Claims:
     """Stochastic gradient descent on half the squared error is the LMS rule of Widrow and Hoff.
 
     Each update moves w along one row, in proportion to the error on that row.
     """
     rows, eta = rng.integers(J.model.n, size=20), 0.7 / runs.reach(J)
-    x, y, root = J.X[rows], J.y[rows], 1.0 if halved else np.sqrt(2)
-    w = fit(root * x, root * y, eta, range(21), order="cyclic", start=rng.normal(size=J.model.d))
+    x, y = J.X[rows], J.y[rows]
+    w = fit(x, y, eta, range(21), order="cyclic", start=rng.normal(size=J.model.d))
     return Exact(w[1:], equals=w[:-1] + eta * (y - np.vecdot(x, w[:-1]))[:, None] * x)
 
 
@@ -44,6 +53,7 @@ def sgd_step_eq_lms(fit: Fit, J: Objective, rng: Rng, halved: bool = True) -> Cl
     assuming=[Assumption("every row is equally likely", lambda odds: np.ptp(odds) == 0)],
     scenarios=ANY_DATA,
     fails_when={"long rows drawn more often": {"J": line, "odds": [1, 2, 5, 10]}},
+    names=("unbiased stochastic gradient",),
 )
 def mean_row_gradient_eq(fit: Fit, J: Objective, rng: Rng, odds: int | list[int] = 1) -> Claims:
     """The gradient of one random row is, on average, the gradient of the whole loss.
@@ -69,28 +79,37 @@ def mean_row_gradient_eq(fit: Fit, J: Objective, rng: Rng, odds: int | list[int]
         r"\operatorname{tr} \Sigma > 0 \quad \text{even at } \hat w",
     ],
     about=sgd,
-    assuming=[runs.some_residual],
+    assuming=[runs.noisy_gradients],
     scenarios=ANY_DATA,
-    fails_when={"points on a line": Objective(smallest, smallest.mean)},
+    fails_when={
+        "points on a line": Objective(smallest, smallest.mean),
+        "a residual only where x = 0": Objective(LinearModel([[1.0], [0.0]], [1.0]), np.ones(2)),
+    },
     caveats=[
         Caveat(
             "With a fixed step, SGD never comes to rest.",
-            "It does if some weights fit every row. Then each row's gradient vanishes at ŵ, and "
-            "the noise floor is zero.",
+            "It does if the step is stable and some weights fit every row. Then each row's "
+            "gradient vanishes at ŵ, and the noise floor is zero.",
             shown_by="points on a line",
         )
     ],
+    names=("gradient noise", "variance of the stochastic gradient"),
 )
 def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
-    """At the minimiser the rows' gradients cancel, but they do not vanish.
+    """At the minimiser the rows' gradients cancel, but they do not all vanish.
 
-    Σ is their covariance. Each row still pulls towards a fit of its own label.
+    Σ is their covariance. Each row still pulls towards a fit of its own label. The first line
+    holds at any w and needs no hypothesis.
     """
     w, rows = np.stack([J.minimiser, rng.normal(size=J.model.d)]), np.arange(J.model.n)[:, None]
-    noise = runs.batch_gradients(fit, J, w[:, None], rows).var(axis=1).sum(axis=1)
+    followed = runs.batch_gradients(fit, J, w[:, None], rows)
+    noise = followed.var(axis=1).sum(axis=1)
     mean_square = np.sum(J.row_gradients(w) ** 2, axis=2).mean(axis=1)
     unit = runs.reach(J) * np.mean(J.y**2)
     return {
+        "each step is −ηgᵢ": Exact(
+            followed, equals=J.row_gradients(w), scale=np.sqrt(unit + mean_square.max())
+        ),
         "positive at ŵ": Exact(noise[0], above=0, scale=unit),
         "formula": Exact(
             noise, equals=mean_square - np.sum(J.gradient(w) ** 2, axis=1), scale=unit + mean_square
@@ -112,6 +131,7 @@ def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
     fails_when={
         "a step that suits gradient descent": {"J": line, "eta": 0.3},
         "reshuffled passes": {"J": location, "order": "shuffled"},
+        "reshuffled passes, a long step": {"J": location, "eta": 2 / 3, "order": "shuffled"},
     },
     caveats=[
         Caveat(
@@ -121,19 +141,26 @@ def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
             shown_by="a step that suits gradient descent",
         ),
         Caveat(
-            "The noise floor is η tr Σ/μ.",
-            "That is only its order, at worst. For small steps it is (η/2) tr H⁻¹Σ. On these "
-            "four points, at η = 0.1, it is under a tenth of η tr Σ/μ.",
+            "The usual bound, η tr Σ/μ, tells the height of the noise floor.",
+            "It is true for ηR² ≤ 1, but loose. For small steps the floor is (η/2) tr H⁻¹Σ. On "
+            "these four points, at η = 0.1, it is under a tenth of the bound.",
             shown_by="a line",
+        ),
+        Caveat(
+            "Reshuffling lowers the noise floor.",
+            "It does for small steps. On these five points, at ηR² = 1.5, the mean squared error "
+            "runs from 5.1 to 5.9 over a pass, against 4.88 with replacement.",
+            shown_by="reshuffled passes, a long step",
         ),
     ],
     figure=noise_floor,
+    names=("noise floor", "noise ball", "constant step size SGD"),
 )
 def sgd_floor_eq(fit: Fit, J: Objective, eta: float = 0.1, order: str = "random") -> Claims:
-    """With a fixed step SGD does not converge: it hovers at a noise floor of order η.
+    """With a fixed step and noisy gradients, SGD hovers at a noise floor of order η.
 
-    Σ is the covariance of the rows' gradients at ŵ. Reshuffled passes have a lower floor, since
-    the noise of a whole pass nearly cancels.
+    Σ is the covariance of the rows' gradients at ŵ, and the floor tr S is zero only if Σ is. For
+    small steps reshuffled passes have a lower floor, since the noise of a pass nearly cancels.
     """
     return runs.floor_claims(fit, J, eta, 1, order)
 
@@ -143,6 +170,15 @@ def decaying(J: Objective, power: float, gain: float = 2.0) -> Callable[..., Arr
     first = 1 / (2 * runs.reach(J))
     delay = gain / (first * curvatures(J.model)[-1])
     return lambda t: first * (1 + t / delay) ** -power
+
+
+def obeys(fit: Fit, J: Objective, eta: Callable[..., Array], rng: Rng) -> Exact:
+    """Each update of one long run, on given rows, is −ηₜgᵢ."""
+    t = np.arange(400)
+    rows = rng.integers(J.model.n, size=len(t))
+    w = runs.on_rows(fit, J, rows, eta, range(len(t) + 1))
+    updates = -eta(t)[:, None] * J.row_gradients(w[:-1])[t, rows]
+    return Exact(np.diff(w, axis=0), equals=updates, scale=np.abs(updates).max())
 
 
 def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) -> Claims:
@@ -160,8 +196,7 @@ def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) ->
 
 @theorem(
     "sgd.robbins_monro",
-    r"\sum_t \eta_t = \infty,\; \sum_t \eta_t^2 < \infty"
-    r" \implies \mathbb{E}\,\|w_t - \hat w\|^2 \to 0",
+    r"\mathbb{E}\,\|w_t - \hat w\|^2 \to 0",
     about=sgd,
     assuming=[
         runs.independent_columns,
@@ -178,8 +213,10 @@ def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) ->
             shown_by="a line, 1/t",
         )
     ],
+    names=("Robbins–Monro conditions", "stochastic approximation"),
+    source="Robbins and Monro (1951)",
 )
-def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, power: float = 1.0) -> Claims:
+def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, rng: Rng, power: float = 1.0) -> Claims:
     """Steps that shrink, but not too fast, take SGD through its noise floor to the minimiser.
 
     The steps must add up to any distance, while their noise adds up to a finite amount. The exact
@@ -189,6 +226,7 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, power: float = 1.0) -> 
     errors = runs.mean_square_errors(J, eta(np.arange(4000)))
     return {
         "ten times the steps, under half the error": Exact(errors[4000], below=errors[400] / 2),
+        "a long run": obeys(fit, J, eta, rng),
         "the method": follows(fit, J, eta, errors),
     }
 
@@ -199,10 +237,12 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, power: float = 1.0) -> 
         r"\eta_t = \eta: \quad e_t \le (1 - \eta\mu)^t e_0 + 2\eta \operatorname{tr} \Sigma / \mu",
         r"\eta_t = \eta_0 / \sqrt{t + t_0}: \quad e_t \asymp 1 / \sqrt{t}",
         r"\eta_t = \eta_0 / (t + t_0): \quad e_t \asymp 1 / t",
+        r"\text{in each case } e_t \le e_0 + \operatorname{tr} \Sigma / (\mu R^2)",
     ],
     about=sgd,
     assuming=[
         runs.independent_columns,
+        runs.noisy_gradients,
         Assumption("2η₀μ > 1, for the rate 1/t", lambda gain: 2 * gain > 1),
         Assumption("no step is above 1/2R², for R = max ‖xᵢ‖", lambda delayed: delayed),
     ],
@@ -210,11 +250,12 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, power: float = 1.0) -> 
     fails_when={
         "η₀μ = 0.1": {"J": location, "gain": 0.1},
         "η₀/t from t = 1": {"J": line, "delayed": False},
+        "one point, and so no noise": one_point,
     },
     caveats=[
         Caveat(
             "Steps η₀/t give an error of order 1/t.",
-            "Only if 2η₀μ > 1. Below that the order is t^(−2η₀μ): at η₀μ = 0.1, halving the "
+            "Only if 2η₀μ > 1. At 2η₀μ < 1 the order is t^(−2η₀μ): at η₀μ = 0.1, halving the "
             "squared error takes 32 times the steps.",
             shown_by="η₀μ = 0.1",
         ),
@@ -226,8 +267,11 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, power: float = 1.0) -> 
         ),
     ],
     figure=partial(schedules, decaying=decaying),
+    names=("convergence rate of SGD", "learning rate schedule"),
 )
-def sgd_rate_eq(fit: Fit, J: Objective, gain: float = 2.0, delayed: bool = True) -> Claims:
+def sgd_rate_eq(
+    fit: Fit, J: Objective, rng: Rng, gain: float = 2.0, delayed: bool = True
+) -> Claims:
     """A fixed step is fast down to its floor, and decaying steps go on, but only as a power of t.
 
     Here eₜ = E‖wₜ − ŵ‖². An order is read off the exact moments as a slope on logarithmic axes,
@@ -240,9 +284,14 @@ def sgd_rate_eq(fit: Fit, J: Objective, gain: float = 2.0, delayed: bool = True)
     floor = 2 * eta * runs.gradient_noise(J) / mu
     return {
         "a fixed step": Exact(fixed, at_most=(1 - eta * mu) ** t[:201] * fixed[0] + floor),
-        "no explosion": Exact(fast, at_most=fast[0] + floor),
+        "no explosion": Exact([root, fast], at_most=fast[0] + floor),
         "the order 1/√t": Exact(np.log2(root[2000] / root[1000]).round(1), equals=-0.5),
         "the order 1/t": Exact(np.log2(fast[2000] / fast[1000]).round(1), equals=-1),
+        "a long run": {
+            "fixed": obeys(fit, J, decaying(J, 0), rng),
+            "1/√t": obeys(fit, J, decaying(J, 0.5), rng),
+            "1/t": obeys(fit, J, harmonic, rng),
+        },
         "the method": follows(fit, J, harmonic, fast),
     }
 
@@ -257,36 +306,53 @@ def sgd_rate_eq(fit: Fit, J: Objective, gain: float = 2.0, delayed: bool = True)
     about=sgd,
     assuming=[
         runs.independent_columns,
-        Assumption("the gradients are compared at the same w", lambda same_w: same_w),
+        Assumption("0 ≤ β < 1", lambda beta: 0 <= beta < 1),
+        settles,
     ],
-    scenarios={"a location": location, "three features": plane},
-    fails_when={"each at its own iterate": {"J": line, "same_w": False}},
+    scenarios={
+        "a location": location,
+        "three features": plane,
+        "a long step": {"J": location, "eta_r": 1.5, "beta": 0.2},
+    },
+    fails_when={"an unstable step": {"J": location, "eta_r": 4.0}},
     caveats=[
         Caveat(
             "Momentum averages the gradients, and so lowers the noise floor.",
-            "It adds them up, so that the step is in effect η/(1 − β). At equal η, a momentum of "
-            "0.9 raises the floor about tenfold.",
+            "It adds them up, so that a small step is in effect η/(1 − β). At equal η, a momentum "
+            "of 0.9 then raises the floor about tenfold.",
             shown_by="a location",
-        )
+        ),
+        Caveat(
+            "Then momentum always raises the floor.",
+            "It can damp a step that overshoots. On these five points, at ηR² = 1.5, a momentum "
+            "of 0.2 lowers the floor from 4.88 to 4.07.",
+            shown_by="a long step",
+        ),
     ],
+    names=("SGD with momentum", "heavy ball method"),
 )
-def momentum_gradient_eq(fit: Fit, J: Objective, rng: Rng, same_w: bool = True) -> Claims:
-    """Momentum leaves the gradients as noisy as they were, and at equal η it raises the floor.
+def momentum_gradient_eq(
+    fit: Fit, J: Objective, rng: Rng, eta_r: float = 0.05, beta: float = 0.9
+) -> Claims:
+    """Momentum leaves the gradients as noisy as they were, and for small steps it raises the floor.
 
     For small steps the bound is nearly met, and it is 1/(1 − β) times the floor of plain SGD.
     """
-    eta, beta, rows = 0.05 / runs.reach(J), 0.9, rng.integers(J.model.n, size=20)
-    w = runs.on_rows(fit, J, rows, eta, range(21), momentum=beta)
-    velocity = -np.diff(w, axis=0, prepend=w[:1]) / eta
-    at = w if same_w else runs.on_rows(fit, J, rows, eta, range(21))
+    eta, t = eta_r / runs.reach(J), np.arange(100)
+    rows, starts = rng.integers(J.model.n, size=len(t)), np.outer([0, 1], J.minimiser)
+    w, other = runs.on_rows(fit, J, rows, eta, range(len(t) + 1), momentum=beta, start=starts)
+    velocity, apart = -np.diff(w, axis=0, prepend=w[:1]) / eta, np.sum((w - other) ** 2, axis=1)
+    g = J.row_gradients(w[:-1])[t, rows]
     floor, Sigma = runs.momentum_floor(J, eta, beta), runs.gradient_covariance(J, J.minimiser)
-    plain = eta / 2 * np.trace(np.linalg.solve(J.hessian, Sigma))
+    first_order = eta / 2 * np.trace(np.linalg.solve(J.hessian, Sigma))
+    plain = np.trace(runs.floor_matrix(J, eta))
     return {
         "the same gradients": Exact(
-            velocity[1:] - beta * velocity[:-1],
-            equals=runs.batch_gradients(fit, J, at[:-1], rows[:, None]),
+            velocity[1:] - beta * velocity[:-1], equals=g, scale=np.abs(g).max()
         ),
-        "a higher floor": Exact(floor, at_least=plain / (1 - beta)),
+        "the start is forgotten": Exact(apart[-1], below=apart[0]),
+        "the bound": Exact(floor, at_least=first_order / (1 - beta)),
+        "beside plain SGD": Exact(floor, above=plain) if eta_r < 1 else Exact(floor, below=plain),
         "long runs": Mean(
             partial(runs.settled_errors, fit, J, eta, momentum=beta),
             equals=floor,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theoremcheck.estimators import gradient_descent
+from theoremcheck.estimators import gradient_descent, sgd
 
 from . import WrongEstimator
 
@@ -25,6 +25,16 @@ def _per_coordinate(X, y, step_size, steps, *, start=None):
     return root * gradient_descent(X * root, y, step_size, steps, start=start)
 
 
+def _never_moves(X, y, step_size, steps, **options):
+    return gradient_descent(X, y, step_size, 0 * np.asarray(steps), **options)
+
+
+def _uphill(X, y, step_size, steps, *, start=None, **options):
+    return (0 if start is None else 2 * start) - sgd(X, y, step_size, steps, start=start, **options)
+
+
+uphill = WrongEstimator("steps of the wrong sign", _uphill)
+never_moves = WrongEstimator("never moves", _never_moves)
 gradient_doubled = altered("the gradient doubled", gradient_descent, step_size=lambda eta: 2 * eta)
 one_step_short = altered(
     "one step short", gradient_descent, steps=lambda t: np.maximum(np.asarray(t) - 1, 0)

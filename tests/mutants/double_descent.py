@@ -1,3 +1,5 @@
+import numpy as np
+
 from theoremcheck.estimators import min_norm, ridge
 
 from . import WrongEstimator
@@ -11,6 +13,7 @@ MUTANTS = {
     "dd.sigma_min": [
         WrongEstimator(
             "uses the last n columns alone", lambda X, y: basic_solution.fit(X[:, ::-1], y)
-        )
+        ),
+        WrongEstimator("y cut or padded to length d", lambda X, y: y @ np.eye(*X.shape)),
     ],
 }

@@ -1,7 +1,7 @@
 from theoremcheck.estimators import gradient_descent
 
 from . import WrongEstimator, WrongFormula
-from ._descent import gradient_doubled, one_step_short, per_coordinate
+from ._descent import gradient_doubled, never_moves, one_step_short, per_coordinate
 
 
 def _ascends(X, y, step_size, steps, *, start):
@@ -13,13 +13,18 @@ def _stops_on_the_step(X, y, step_size, steps, *, start, tolerance=0.0):
 
 
 MUTANTS = {
-    "gd.steepest": [WrongEstimator("the gradient's sign", _ascends)],
-    "gd.recursion": [one_step_short, per_coordinate],
+    "gd.steepest": [WrongEstimator("the gradient's sign", _ascends), never_moves, gradient_doubled],
+    "gd.recursion": [one_step_short, per_coordinate, gradient_doubled],
     "gd.stable": [
         gradient_doubled,
         WrongFormula("1/h₁", "return 2 / curvatures", "return 1 / curvatures"),
     ],
-    "gd.optimal": [gradient_doubled, WrongFormula("1/h₁", "2 / (h[0] + h[-1])", "1 / h[0]")],
+    "gd.optimal": [
+        gradient_doubled,
+        never_moves,
+        WrongEstimator("zeros", lambda *arguments, start: 0 * start),
+        WrongFormula("1/h₁", "2 / (h[0] + h[-1])", "1 / h[0]"),
+    ],
     "gd.rate": [
         one_step_short,
         WrongFormula("κ(X) for κ(H)", "model.condition**2", "model.condition"),

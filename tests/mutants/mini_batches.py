@@ -1,7 +1,7 @@
 from theoremcheck.estimators import sgd
 
 from . import WrongEstimator
-from ._descent import altered
+from ._descent import altered, uphill
 
 sums_the_batch = WrongEstimator(
     "sums the batch",
@@ -24,6 +24,7 @@ MUTANTS = {
     "batch.epoch": [
         WrongEstimator("drops the last batch", _drops_the_last_batch),
         altered("ignores the batch size", sgd, batch_size=lambda m: 1),
+        uphill,
     ],
     "batch.equal_compute": [sums_the_batch],
 }
