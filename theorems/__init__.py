@@ -42,3 +42,36 @@ CHAPTERS = (
     "resampling",
     "selection",
 )
+
+# The results that the report opens on.
+HEADLINES = {
+    "minnorm.risk": "Minimum norm",
+    "ridge.risk": "The risk of ridge",
+    "ridge.slope0": "A little ridge always helps",
+    "mse.train": "Training error",
+    "crb.bound": "Cramér–Rao",
+    "append.singular": "Appended columns",
+    "dd.first_descent": "Double descent",
+}
+
+# A card explains each symbol whose pattern its statement holds.
+SYMBOLS = (
+    (r"(?<![\\A-Za-z])[Xnd](?![A-Za-z])", "X", "the design, with n rows and d columns"),
+    (r"X\^\+", "X⁺", "its pseudoinverse"),
+    (r"(?<![\\A-Za-z])r(?![A-Za-z_])", "r", "its rank"),
+    (r"\\sigma_|[uv]_i", "σᵢ, uᵢ, vᵢ", "its singular values, largest first, and singular vectors"),
+    (r"\\kappa", "κ", "the condition number, largest over smallest"),
+    (r"(?<![\\A-Za-z])G(?![A-Za-z])", "G", "XᵀX"),
+    (r"(?<![\\A-Za-z{])H(?![A-Za-z])", "H", "XᵀX/n, with eigenvalues hᵢ"),
+    (r"(?<![\\A-Za-z{])P(?![A-Za-z])", "P", "XX⁺, the projector onto the columns"),
+    (r"w\^\{?\*", "w*", "the true weights, in y = Xw* + ε"),
+    (r"\\hat\{? ?w", "ŵ", "the fitted weights"),
+    (r"w\^\{?\*\}?_\{?\\perp|w_\{?\\perp", "w*⊥", "the part of w* in the null space of X"),
+    (r"(?<![\\A-Za-z])c_i", "cᵢ", "vᵢᵀw*"),
+    (r"(?<![\\A-Za-z])s_i", "sᵢ", "σᵢ²/(σᵢ² + nλ)"),
+    (r"\\tau", "τ", "the standard deviation of the noise ε"),
+    (r"\\lambda(?!_\{?\\m)", "λ", "the penalty"),
+    (r"(?<![\\A-Za-z])J(?![A-Za-z])", "J", "‖Xw − y‖²/2n"),
+    (r"\{RSS\}", "RSS", "the residual sum of squares"),
+    (r"\\succ|\\prec", "A ⪰ B", "A − B has no negative eigenvalue"),
+)

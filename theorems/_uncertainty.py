@@ -45,7 +45,7 @@ def noise_covariance(model: LinearModel) -> Array:
 
 def _is_white(model: LinearModel, sample_weight: Array | None) -> bool:
     plain = unweighted(model, sample_weight)
-    return np.allclose(noise_covariance(plain) / plain.tau**2, np.eye(plain.n))
+    return plain.tau > 0 and np.allclose(noise_covariance(plain) / plain.tau**2, np.eye(plain.n))
 
 
 white_once_weighted = Assumption(

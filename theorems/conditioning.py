@@ -222,9 +222,13 @@ def solvers_eq_of_well_conditioned(fit: Fit, model: LinearModel, rng: Rng) -> Cl
     """
     X, y = model.X, model.labels(rng, 64)
     by_qr = fit(X, y)
+    # Rounding is relative to the length of the solution, not to each weight.
+    size = norm(by_qr, axis=1, keepdims=True)
     return {
-        "normal equations": Exact(solve_normal_equations(X, y), equals=by_qr, condition=1),
-        "SVD": Exact(solve_svd(X, y), equals=by_qr, condition=1),
+        "normal equations": Exact(
+            solve_normal_equations(X, y), equals=by_qr, scale=size, condition=1
+        ),
+        "SVD": Exact(solve_svd(X, y), equals=by_qr, scale=size, condition=1),
     }
 
 

@@ -190,7 +190,7 @@ def sigma_min_least_at_threshold(
         designs = [experiment.sample(rng, d).X if redrawn else X[:, :d] for d in widths]
         return [(svdvals(fit(design, np.eye(n)))[0], svdvals(design)[-1]) for design in designs]
 
-    gains, sigmas = np.moveaxis([gains_and_sigmas() for _ in range(repetitions)], -1, 0)
+    gains, sigmas = np.moveaxis(np.array([gains_and_sigmas() for _ in range(repetitions)]), -1, 0)
     steps = np.diff(np.log(gains))
     return {
         # No feature exceeds √2 in size, so 2n bounds σ₁.

@@ -223,12 +223,13 @@ def descent_error_le_rate_pow(fit: Fit, model: LinearModel, rng: Rng, share: flo
     errors = np.vstack([model.V[:, 0] + model.V[:, -1], rng.normal(size=(16, model.d))])
     paths = fit(J.X, J.y, share * best_step(model), t, start=J.minimiser + errors)
     distance, excess = norm(paths - J.minimiser, axis=-1), J(paths) - J(J.minimiser)
-    left = best_rate(model) ** t
+    # Rounding is relative to the first error, even where ρ is nearly zero.
+    left, far, high = best_rate(model) ** t, distance[:, :1], excess[:, :1]
     return {
-        "distance": Exact(distance, at_most=left * distance[:, :1]),
-        "excess loss": Exact(excess, at_most=left**2 * excess[:, :1]),
-        "distance, worst start": Exact(distance[0], equals=left * distance[0, 0]),
-        "excess loss, worst start": Exact(excess[0], equals=left**2 * excess[0, 0]),
+        "distance": Exact(distance, at_most=left * far, scale=far),
+        "excess loss": Exact(excess, at_most=left**2 * high, scale=high.max()),
+        "distance, worst start": Exact(distance[0], equals=left * far[0], scale=far[0]),
+        "excess loss, worst start": Exact(excess[0], equals=left**2 * high[0], scale=high[0]),
     }
 
 

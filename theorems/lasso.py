@@ -64,7 +64,7 @@ def coordinate_descent(X: Array, y: Array, lam: float, sweeps: int) -> Array:
 def chance_of_keeping(model: LinearModel, lam: float) -> Array:
     """Pr(|xⱼᵀy|/n > λ), for each column."""
     centre, sd = model.mean @ model.X, model.tau * norm(model.X, axis=0)
-    return sum(scipy.special.ndtr((side * centre - model.n * lam) / sd) for side in (1, -1))
+    return scipy.special.ndtr((np.array([centre, -centre]) - model.n * lam) / sd).sum(axis=0)
 
 
 @theorem(

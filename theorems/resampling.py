@@ -272,7 +272,7 @@ def jackknife_plus_coverage_ge(
         gram = without @ X[:, None] + 0.01 * np.eye(model.d)
         w = solve(gram, without @ y[:, None, :-1, None])[..., 0]
         R, errors = np.abs(y[:, :-1] - np.vecdot(X, w)), y[:, -1:] - np.vecdot(new, w)
-        return (conformal_quantile(np.array([R - errors, R + errors]), alpha) >= 0).all(axis=0)
+        return conformal_quantile(np.array([R - errors, R + errors]), alpha).min(axis=0) >= 0
 
     drawn, y = (each[0, in_every_turn(n + 1)] for each in population(model, rng, 1, n + 1))
     return {

@@ -3,6 +3,7 @@ from . import kinds as kinds
 from . import models as models
 from . import two_routes as two_routes
 from ._base import DeclarationError as DeclarationError
+from .checks.targets import as_function as as_function
 from .claims.caveat import Caveat as Caveat
 from .claims.kinds import Claims as Claims
 from .claims.kinds import Covariance as Covariance

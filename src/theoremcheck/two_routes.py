@@ -44,16 +44,16 @@ def mean_square(
 ) -> Claims:
     """E‖function(y)‖², the norm being over the last axis.
 
-    A `constant` that every draw contains is taken out of the Monte Carlo claim, where it would
-    widen the margin enough to hide the other terms.
+    A `constant` that every draw contains does not count towards the Monte Carlo claim's margin,
+    which it would widen enough to hide the other terms.
     """
 
     def statistic(rng: Rng, size: int) -> Array:
         value = function(model.labels(rng, size))
-        return np.einsum("...i,...i", value, value) - constant
+        return np.einsum("...i,...i", value, value)
 
     return _both(
-        Mean(statistic, equals=np.subtract(equals, constant), along=along),
+        Mean(statistic, equals=equals, scale=np.abs(np.subtract(equals, constant)), along=along),
         Exact(model.moments(function).mean_square, equals=equals),
     )
 

@@ -36,7 +36,7 @@ def rate_against_nulls(model: LinearModel, false_share: Draws, rng: Rng) -> Plot
 
 def coverage_against_columns(winner_is_covered: Draws, rng: Rng) -> Plot:
     widths = np.arange(1, 21)
-    models = [LinearModel(np.eye(d), np.zeros(d)) for d in widths]
+    models = [LinearModel(np.eye(d), np.zeros(d)) for d in widths.tolist()]
 
     def coverage(label: str, levels: Array) -> Series:
         cases = zip(models, levels, strict=True)

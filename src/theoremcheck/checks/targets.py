@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import DeclarationError
+from theoremcheck._base import DeclarationError, Fit
 from theoremcheck.conformance.inputs import Maker
 from theoremcheck.conformance.kind import Kind
 from theoremcheck.kinds import table
@@ -13,6 +13,7 @@ from theoremcheck.problems.domain import listed
 from theoremcheck.subjects.adapters import adapter_for
 from theoremcheck.subjects.adapters.parameters import Adapter
 from theoremcheck.subjects.estimator_classes import is_estimator
+from theoremcheck.subjects.spelling import Spelling, keywords, spelling_of
 from theoremcheck.subjects.subject import name_of
 
 
@@ -20,7 +21,7 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
     """The target under its ready adapter if it has one, else as `kind`. Options overrule both."""
     if isinstance(target, Kind):
         return _as_declared(target, kind, options)
-    name = name_of(target, options.get("parameters", {}))
+    name, routine, asked = name_of(target, options.get("parameters", {})), target, options
     if adapter := adapter_for(target, {**options, "kind": kind and kind.__name__}):
         kind, options = _adapted(name, adapter, kind, options)
         target = adapter.target
@@ -35,7 +36,28 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
     subject = kind(target, **{"name": name, **options})
     if adapter:
         _require_usable(subject)
+    if target is not routine:
+        subject._set(spelling=_through_its_adapter(subject, routine, asked))
     return subject
+
+
+def as_function(routine: Any, kind: type[Kind] | None = None, **options: Any) -> Fit:
+    """A routine that has a ready adapter, as the plain function that `verify` calls."""
+    return as_subject(routine, kind, **options).as_shipped
+
+
+def _through_its_adapter(subject: Kind, routine: Any, asked: dict[str, Any]) -> Spelling:
+    chosen: dict[str, Any] = {
+        name: asked[name] for name in ("flavour", "parameters") if name in asked
+    }
+    plain = spelling_of(routine, chosen)
+    words = ", ".join([plain.name, f"kinds.{type(subject).__name__}", *keywords(chosen)])
+    lines = [
+        plain.imports,
+        "from theoremcheck import as_function, kinds",
+        f"fit = as_function({words})",
+    ]
+    return Spelling("\n".join(lines) * bool(plain.imports))
 
 
 def _as_declared(subject: Kind, kind: type[Kind] | None, options: dict[str, Any]) -> Kind:

@@ -1,12 +1,13 @@
 """Theorems as checks, and the catalogue of them."""
 
 import contextlib
+import functools
 import importlib
 import inspect
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from types import ModuleType
 
 from theoremcheck._base import DeclarationError
@@ -18,6 +19,7 @@ from theoremcheck.record.schema import BUILT_IN, Description, Finding
 
 from .check import Check, Settings
 from .scenarios import Trial, examine
+from .wording import in_words
 
 OWN_CHAPTER = 0
 
@@ -43,8 +45,8 @@ def checks_of(theorem: Theorem) -> list[Check]:
 
 
 def check_of(theorem: Theorem, scenario: Scenario) -> Check:
-    describe = partial(describe_theorem, theorem)
-    examine = partial(_examine_with_figure, theorem, scenario)
+    describe = functools.partial(describe_theorem, theorem)
+    examine = functools.partial(_examine_with_figure, theorem, scenario)
     return Check(theorem.id, scenario.name, BUILT_IN, describe, examine)
 
 
@@ -67,10 +69,11 @@ def _examine_with_figure(theorem: Theorem, scenario: Scenario, settings: Setting
     return replace(found, plots=[plots] if isinstance(plots, Plot) else list(plots))
 
 
+@functools.lru_cache(maxsize=1)  # Each of its checks asks in turn.
 def describe_theorem(theorem: Theorem) -> Description:
     function, chapters = theorem.function, _chapters()
     title, _, text = (inspect.getdoc(function) or theorem.id).partition("\n\n")
-    chapter, number, notation = "Your theorems", OWN_CHAPTER, ""
+    chapter, number, notation, headline, symbols = "Your theorems", OWN_CHAPTER, "", "", {}
     if function.__module__ in chapters:
         heading = inspect.getdoc(sys.modules[function.__module__]) or ""
         chapter, number = (
@@ -78,6 +81,9 @@ def describe_theorem(theorem: Theorem) -> Description:
             1 + chapters.index(function.__module__),
         )
         notation = (sys.modules[CATALOGUE].__doc__ or "").partition("Notation: ")[2].strip()
+        book, latex = sys.modules[CATALOGUE], " ".join(theorem.statement)
+        headline = book.HEADLINES.get(theorem.id, "")
+        symbols = {name: text for sign, name, text in book.SYMBOLS if re.search(sign, latex)}
     source, line = "", 0
     with contextlib.suppress(OSError, TypeError):  # Code typed at a prompt has no source.
         lines, line = inspect.getsourcelines(function)
@@ -91,6 +97,11 @@ def describe_theorem(theorem: Theorem) -> Description:
         hypotheses=[assumption.text for assumption in theorem.assuming],
         caveats=list(theorem.caveats),
         scenarios=[scenario.name for scenario in theorem.scenarios],
+        headline=headline,
+        symbols=symbols,
+        settings={
+            each.name: text for each in theorem.scenarios if (text := in_words(each.arguments))
+        },
         names=list(theorem.names),
         citation=theorem.source,
         also_true_of=dict(theorem.also_true_of),

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from theoremcheck._base import DeclarationError
 
-Style = Literal["line", "dashed", "points", "cloud"]
+Style = Literal["line", "dashed", "points", "cloud", "alarm", "notice"]
 Numbers = Sequence[float | None]
 
 

@@ -70,7 +70,11 @@ def parser() -> argparse.ArgumentParser:
     add = command(
         "verify", "verify", "verify", "check an estimator against exact answers and the theorems"
     )
-    add("subject", metavar="TARGET", help="file.py:name or module:name")
+    add(
+        "subject",
+        metavar="TARGET",
+        help="file.py:name, module:name, or folder/:name for each of its files",
+    )
     add(
         "--as",
         dest="kind",
@@ -129,6 +133,20 @@ def parser() -> argparse.ArgumentParser:
     add("--known", type=Path, metavar="FILE", help="expected failures and their reasons, in TOML")
     add("--design", type=Path, metavar="FILE.csv", help="check it on your own data as well")
     add("--target", metavar="COLUMN", help="the column of --design that holds the labels")
+    add(
+        "--columns",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help="the columns of --design that make X (default: all that hold numbers)",
+    )
+    add(
+        "--drop-incomplete",
+        action="store_true",
+        help="leave out rows of --design with a missing cell",
+    )
+    add("--marks", type=Path, metavar="FILE.csv", help="write a row of totals for each subject")
     add("--strict", action="store_true", help="exit 1 if it is fragile")
     seconds = _number(
         float, "seconds above 0", lambda value: 0 < value < 1e8 and math.isfinite(value)

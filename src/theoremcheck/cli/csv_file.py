@@ -1,7 +1,7 @@
 """A table of numbers from a CSV file as people save it. Whatever is ambiguous is refused."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -12,16 +12,19 @@ import pandas as pd
 from theoremcheck._base import DeclarationError
 from theoremcheck.checks.own_design import MOST_ROWS, require_size
 
-from .csv_numbers import NUMBER, as_numbers
+from .csv_numbers import MISSING, NUMBER, as_numbers
 
 MOST_BYTES = 20_000_000
+_VALUE = f"{NUMBER.pattern}|true|false"
 _DELIMITERS = ",;\t|"
 LAST_HEADER_LINE = 50
 
 Row = tuple[int, list[str]]
 
 
-def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
+def read_table(
+    path: Path, target: str, columns: Sequence[str] = (), drop_incomplete: bool = False
+) -> tuple[pd.DataFrame, str, list[str]]:
     """The table, the target as the header spells it, and the choices made in reading."""
     with reading(path):
         if path.stat().st_size > MOST_BYTES:
@@ -29,7 +32,7 @@ def read_table(path: Path, target: str) -> tuple[pd.DataFrame, str, list[str]]:
                 f"It is over the limit of {MOST_BYTES // 10**6} MB. Pass a sample of its rows."
             )
         with path.open(encoding="utf-8-sig") as file:
-            return _read(file.readlines(), target)
+            return _read(file.readlines(), target, columns, drop_incomplete)
 
 
 @contextmanager
@@ -44,21 +47,48 @@ def reading(path: Path) -> Iterator[None]:
         raise DeclarationError(f"{path}: It is not UTF-8 text. Save it as “CSV UTF-8”.") from None
 
 
-def _read(lines: list[str], target: str) -> tuple[pd.DataFrame, str, list[str]]:
+def _read(
+    lines: list[str], target: str, columns: Sequence[str], drop_incomplete: bool
+) -> tuple[pd.DataFrame, str, list[str]]:
     delimiter, start = find_header(lines, target)
     rows = islice(rows_of(lines, delimiter), start, None)
     (header_line, header), *body = islice(rows, 2)
-    require_size(0, sum(bool(NUMBER.fullmatch(cell)) for _, row in body for cell in row) - 2)
+    numbers = sum(bool(NUMBER.fullmatch(cell)) for _, row in body for cell in row)
+    require_size(0, len(columns) or numbers - 2)
     body += islice(rows, MOST_ROWS)
     require_size(len(body) + sum(1 for _ in rows), 0)
     cells = _cells(header, body, delimiter)
-    table, choices = as_numbers(cells.drop(columns="", errors="ignore"), delimiter)
+    target, choices = spelling_of(target, header), []
+    used = cells.drop(columns="", errors="ignore")
+    if columns:
+        chosen = list(dict.fromkeys(spelling_of(name, header) for name in columns))
+        if target in chosen:
+            raise DeclarationError(f"{target!r} is the target. Leave it out of --columns.")
+        others = [name for name in used if name not in (*chosen, target)]
+        choices += [f"Left out by --columns: {', '.join(others)}."] * bool(others)
+        used = used[[*chosen, target]]
+    if drop_incomplete:
+        used, note = _complete_rows(used)
+        choices.append(note)
+    table, more = as_numbers(used, delimiter)
+    for name in (name for name in table.select_dtypes(exclude=["number", "bool"]) if columns):
+        raise DeclarationError(f"The column {name!r} holds text. Recode it, or leave it out.")
+    choices += more
     _refuse_totals(table.select_dtypes("number"))
     if start:
         choices.append(f"The header is on line {header_line}; what is above it was skipped.")
     if "" in cells and cells[[""]].to_numpy().any():
         choices.append("A column with no name was skipped.")
-    return table, spelling_of(target, header), choices
+    return table, target, choices
+
+
+def _complete_rows(cells: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """A gap in a column of text costs no row, since that column is skipped."""
+    used = [name for name in cells if cells[name].str.lower().str.fullmatch(_VALUE).any()]
+    lines = cells.index[cells[used].isin(MISSING).any(axis=1)]
+    shown = ", ".join(map(str, lines[:8])) + ", …" * (len(lines) > 8)
+    note = f"Dropped as incomplete: {len(lines):,} of {len(cells):,} rows"
+    return cells.drop(lines), note + f" (lines {shown})" * bool(shown) + "."
 
 
 def spelling_of(name: str, header: list[str]) -> str:

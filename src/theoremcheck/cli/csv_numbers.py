@@ -1,12 +1,18 @@
 """Which columns of a CSV file hold numbers, and what those numbers are."""
 
 import re
+import string
 
 import pandas as pd
 
 from theoremcheck._base import DeclarationError
 
 NUMBER = re.compile(r"[+−-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+−-]?[0-9]+)?")
+MISSING = [
+    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!"),
+    *("Inf", "-Inf", "inf", "-inf"),
+    *(f".{letter}" for letter in ["", *string.ascii_lowercase]),  # Stata's.
+]
 _MAYBE_THOUSANDS = r"[+−-]?[1-9]\d{0,2}[.,]\d{3}"
 # Numbers dressed up with grouping, a currency, a percentage or an accountant's brackets.
 _DRESSED_NUMBER = r"""[-−+(='"\s$€£¥]*\d[\d.,'’\s]*[-%)"\s$€£¥]*"""
@@ -61,7 +67,7 @@ def _holds_numbers(cells: pd.Series) -> bool:
     if 0 < len(odd) < len(cells):
         raise DeclarationError(
             f"{_first(odd)}, in a column of numbers. Fill in a number, or remove the row or the "
-            "column."
+            "column. verify can do that: see --drop-incomplete and --columns."
         )
     return odd.empty
 

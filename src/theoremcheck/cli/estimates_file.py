@@ -1,6 +1,5 @@
 """A file of estimates, as R, Stata or a spreadsheet saves it. Whatever is ambiguous is refused."""
 
-import string
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,13 +10,8 @@ import pandas as pd
 from theoremcheck._base import DeclarationError
 
 from .csv_file import LAST_HEADER_LINE, find_header, reading, rows_of, spelling_of
-from .csv_numbers import NUMBER, columns_as_numbers
+from .csv_numbers import MISSING, NUMBER, columns_as_numbers
 
-_MISSING = [
-    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!"),
-    *("Inf", "-Inf", "inf", "-inf"),
-    *(f".{letter}" for letter in ["", *string.ascii_lowercase]),  # Stata's.
-]
 _LABELS = ("method", "rep")
 _ALLOWED: dict[str, Any] = {
     "se": lambda se: ~(se < 0),
@@ -85,7 +79,7 @@ def _cells(
             skipinitialspace=True,
             skip_blank_lines=False,
             keep_default_na=False,
-            na_values={place: _MISSING if place in numeric else [""] for place in range(width + 1)},
+            na_values={place: MISSING if place in numeric else [""] for place in range(width + 1)},
             low_memory=False,
         )
     except pd.errors.ParserError as error:
@@ -127,7 +121,7 @@ def _numbers(columns: dict[str, pd.Series], delimiter: str) -> dict[str, pd.Seri
         for role, cells in columns.items()
         if cells.dtype.kind not in "iuf"
     }
-    read = columns_as_numbers([cells[~cells.isin(_MISSING)] for cells in texts.values()], delimiter)
+    read = columns_as_numbers([cells[~cells.isin(MISSING)] for cells in texts.values()], delimiter)
     numbers = columns | dict(zip(texts, read, strict=True))
     for role, cells in numbers.items():
         cells = cells.reindex(columns[role].index)

@@ -1,12 +1,14 @@
 """`theoremcheck verify`."""
 
 import ast
+import os
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from theoremcheck._base import DeclarationError, WorkerLost
@@ -19,13 +21,13 @@ from theoremcheck.record.assemble import versions
 from theoremcheck.record.destination import old_report_notice
 from theoremcheck.record.schema import Coverage, Record, Result
 from theoremcheck.report.publish import publish
-from theoremcheck.report.terminal import show_verification
+from theoremcheck.report.terminal import show_totals, show_verification
 from theoremcheck.runners.address import Address
 from theoremcheck.runners.isolated_run import Agenda, IsolatedRun
 from theoremcheck.runners.quoting import command_line
 from theoremcheck.runners.signals import interrupted, undisturbed
 
-from . import INTERRUPTED, UNDECIDED
+from . import INTERRUPTED, UNDECIDED, marking
 from .arguments import DEFAULT_TIMEOUT, SWITCHES
 
 if TYPE_CHECKING:
@@ -37,6 +39,31 @@ _SECONDS_FOR_HANGS = 300
 
 
 def verify(arguments: Namespace) -> int:
+    place, _, name = arguments.subject.rpartition(":")
+    if arguments.marks:
+        marking.require_ours(arguments.marks)
+    # Without the slash, a folder is a package to import.
+    if place.endswith(("/", os.sep)):
+        record, stopped = marking.of_folder(Path(place), name, arguments, _verified)
+        show: Callable[[Record], None] = show_totals
+    else:
+        (record, stopped), show = _verified(arguments), show_verification
+    with undisturbed():
+        # The results are saved first, since a closed pipe can end the printing.
+        try:
+            if arguments.report and record.results:
+                publish(record, arguments.report)
+            if arguments.marks and record.results:
+                marking.write_marks(record, arguments.marks, arguments.strict)
+        finally:
+            show(record)
+    if report := arguments.report:
+        print(f"Report: {report}" if record.results else old_report_notice(report, report))
+    return INTERRUPTED if stopped else _status(record, arguments.strict)
+
+
+def _verified(arguments: Namespace) -> tuple[Record, bool]:
+    """The record of one subject, and whether the run was interrupted."""
     address = Address.of(arguments.subject, arguments.kind, _options(arguments), arguments.theorems)
     settings = Settings(arguments.seed, arguments.max_draws)
     effort = Effort(arguments.quick, arguments.max_fits)
@@ -52,16 +79,7 @@ def verify(arguments: Namespace) -> int:
             results, stopped = _run(run, agenda, jobs, arguments)
         with undisturbed():
             run.close()
-            record = _record(agenda, results, stopped, arguments)
-            # The results are saved first, since a closed pipe can end the printing.
-            try:
-                if arguments.report and results:
-                    publish(record, arguments.report)
-            finally:
-                show_verification(record)
-    if report := arguments.report:
-        print(f"Report: {report}" if results else old_report_notice(report, report))
-    return INTERRUPTED if stopped == _INTERRUPTED else _status(record, arguments.strict)
+            return _record(agenda, results, stopped, arguments), stopped == _INTERRUPTED
 
 
 def _status(record: Record, strict: bool) -> int:
@@ -126,6 +144,7 @@ def _record(agenda: Agenda, results: list[Result], stopped: str, arguments: Name
         coverage=coverage,
         versions=versions(agenda.distributions),
         notes=agenda.notes,
+        profiles=agenda.profiles,
         theorems=agenda.theorems,
         results=sorted(results, key=lambda result: result.key),
     )
@@ -156,12 +175,16 @@ def _design(arguments: Namespace) -> "OwnDesign | None":
     if (arguments.design is None) != (arguments.target is None):
         raise DeclarationError("--design FILE.csv and --target COLUMN go together. Give both.")
     if arguments.design is None:
+        if arguments.columns or arguments.drop_incomplete:
+            raise DeclarationError("--columns and --drop-incomplete apply to --design. Give it.")
         return None
     from theoremcheck.checks.own_design import OwnDesign
 
     from .csv_file import read_table
 
-    frame, target, notes = read_table(arguments.design, arguments.target)
+    frame, target, notes = read_table(
+        arguments.design, arguments.target, arguments.columns, arguments.drop_incomplete
+    )
     design = OwnDesign.from_frame(frame, target)
     return replace(design, notes=[*design.notes, *notes])
 
@@ -184,6 +207,7 @@ def _replay(arguments: Namespace, result: Result) -> str:
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     words += [f"--{name}" for name in (*SWITCHES, "quick", "strict") if getattr(arguments, name)]
-    for name in ("set", "option", "domain", "theorems"):
+    words += ["--drop-incomplete"] * arguments.drop_incomplete
+    for name in ("set", "option", "domain", "theorems", "columns"):
         words += [word for value in getattr(arguments, name) for word in (f"--{name}", value)]
     return command_line([*words, "--seed", str(arguments.seed), "-k", result.name])

@@ -1,4 +1,4 @@
-"""A problem and its answers, as code to paste."""
+"""A problem and its answers, as a script that calls the subject."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from theoremcheck.problems.problem import INTEGER_TYPES, Answer, Problem
 from theoremcheck.subjects.calling import Outcome
+from theoremcheck.subjects.uses import Use
 
 from .kind import Kind
 
@@ -16,6 +17,9 @@ _SPELLINGS = {
     "integer": "X, y = X.astype(int), y.astype(int)",
     "float32": "X, y = X.astype(np.float32), y.astype(np.float32)",
     "sparse": "from scipy.sparse import csr_matrix\nX = csr_matrix(X)",
+    "DataFrame": "import pandas as pd\nrows = 2 * np.arange(len(y))[::-1] + 1\n"
+    'names = [f"x{(j + 1) % X.shape[1]}" for j in range(X.shape[1])]\n'
+    "X, y = pd.DataFrame(X, rows, names), pd.Series(y, rows)",
     **{name: f"X = X.astype(np.{name})" for name in INTEGER_TYPES},
 }
 
@@ -23,19 +27,49 @@ _SPELLINGS = {
 def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
     """Nothing, if the problem is too large to read: the replay command rebuilds it."""
     values = {"X": problem.X, "y": problem.y.T, **subject.arguments(problem), **problem.extras}
-    if problem.use:
-        values["X_new"] = problem.use.rows
+    values |= problem.use.data if problem.use else {}
     if max(np.size(value) for value in values.values()) > _MOST_NUMBERS:
         return ""
     lines = [
         "import numpy as np",
         *(f"{name} = {_spelled(value)}" for name, value in values.items()),
         _SPELLINGS.get(problem.layout, ""),
-        f"# {problem.use.story}; model.{problem.use.method}(X_new)" if problem.use else "",
+        *_call(subject, problem, right),
         f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
-        f"# right {_listed(right)}" if right else "",
+        f"print({f'right {_listed(right)}'!r})" if right else "",
     ]
     return "\n".join(filter(None, lines))
+
+
+def _call(subject: Kind, problem: Problem, right: Answer) -> list[str]:
+    spelling, arguments, use = subject.spelling, subject.arguments(problem), problem.use
+    more = {} if problem.stressed else subject.careful
+    if spelling.convention:
+        extras = "".join(f", {name}={name}" for name in problem.extras)
+        steps = (use or Use(rows=problem.X)).script(
+            spelling, tuple(arguments.values()), more, extras
+        )
+        got = "model.coef_" + ", model.intercept_" * problem.intercept
+        if use and problem.layout in ("sparse", "integer"):
+            steps.append(
+                "X_new = "
+                f"{'csr_matrix(X_new)' if problem.layout == 'sparse' else 'X_new.astype(int)'}"
+            )
+        if use and "w" not in right:
+            got = f"model.{use.method}(X_new)"
+    else:
+        steps, got = [], spelling.call(arguments, list(problem.extras), more)
+    lines = [*steps, f'print("got  ", {got})']
+    if not right:
+        lines.append(
+            'print("afterwards", X, y' + ", X_new)" if use else 'print("afterwards", X, y)'
+        )
+    if spelling.imports:
+        return [spelling.imports, *lines]
+    return [
+        f"# With {spelling.name} as {' '.join(subject.name.split())}, which cannot be imported:",
+        *(f"# {line}" for line in lines),
+    ]
 
 
 def _spelled(value: Any) -> str:

@@ -16,6 +16,11 @@ CAPACITY = 2000
 # Whether those rates are theorems, or were measured on hard cases. A claim with no draws has none.
 Regime = Literal["", "proven", "calibrated"]
 
+_MEASURES = {
+    "covariance": "variance over the formula's, in the worst direction",
+    "loewner": "the largest excess in any direction, over its scale",
+}
+
 
 class Verdict(StrEnum):
     """From best to worst."""
@@ -103,11 +108,25 @@ class Evidence:
 
     @property
     def margin_text(self) -> str:
-        if self.point is None or not self.point.margin:
+        """A share of the theory if that is what was asked for, and else in the quantity's units."""
+        point = self.point
+        if point is None or not point.margin:
             return "none"
-        if self.kind in ("proportion", "distribution", "same law", "rate", "agreement"):
-            return f"{self.point.margin:.2g}"
-        return percent(self.point.margin / self.point.scale)
+        absolute = self.kind in ("proportion", "distribution", "same law", "rate", "agreement")
+        if absolute or point.scale != abs(point.target):
+            return f"{point.margin:.2g}"
+        return percent(point.margin / point.scale)
+
+    @property
+    def place(self) -> str:
+        """Which entry of an array the `point` is, or what it measures."""
+        if self.point and self.point.x is not None:
+            value = self.categories[int(self.point.x)] if self.categories else f"{self.point.x:.4g}"
+            return f"at {self.along} = {value}"
+        if self.kind in _MEASURES:
+            return _MEASURES[self.kind]
+        count = self.entries or self.parts * (self.kind in ("mean", "proportion", "quantile"))
+        return f"the closest call of {count:,} entries" * (count > 1)
 
     @property
     def description(self) -> str:
@@ -120,8 +139,10 @@ class Evidence:
             if self.parts:
                 text += f", interval [{low}, {high}] from {self.draws:,} draws"
                 text += f", error rates {self.regime}" * bool(self.regime)
-            if self.note:
-                text += f" ({self.note})"
+            if remarks := "; ".join(
+                filter(None, [self.place * (self.point.x is not None), self.note])
+            ):
+                text += f" ({remarks})"
         text += ", for the built-in estimator" * self.of_reference
         return f"{self.label}: {text}" if self.label else text
 

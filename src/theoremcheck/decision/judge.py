@@ -99,4 +99,5 @@ def _placed(evidence: Evidence, name: str, positions: list[Any]) -> Evidence:
         evidence = replace(evidence, categories=[str(position) for position in positions])
         positions = list(range(len(positions)))
     points = [replace(p, x=float(x)) for p, x in zip(evidence.points, positions, strict=False)]
-    return replace(evidence, along=name, points=points)
+    point = points[evidence.points.index(evidence.point)] if points else evidence.point  # type: ignore[arg-type]
+    return replace(evidence, along=name, point=point, points=points)

@@ -55,6 +55,11 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
         versions={library: ", ".join(dict.fromkeys(found)) for library, found in seen.items()},
         notes=list(dict.fromkeys(note for record in records for note in record.notes)),
         theorems=dict(sorted({k: v for r in records for k, v in r.theorems.items()}.items())),
+        profiles={
+            f"{name} ({origin})" if (origin, name) in clashes else name: profile
+            for origin, record in sorted(parts, key=lambda part: part[0])
+            for name, profile in record.profiles.items()
+        },
         studies=_distinct(parts),
         results=[results[key] for key in sorted(results)],
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.wording import counted, percent
 
-from .schema import Record, Result
+from .schema import EDITION, Record, Result
 
 # Another BLAS moves digit counts a little, so a level at the edge must lose this many to count.
 _DIGITS_LOST = 1.0
@@ -39,11 +39,28 @@ class Comparison:
     @property
     def headline(self) -> str:
         if count := len(self.regressions):
-            return counted(count, "regression")
+            findings = len(grouped(self.regressions))
+            return counted(count, "regression") + f", in {counted(findings, 'finding')}" * (
+                findings < count
+            )
         if self.doubt:
             return f"Inconclusive: {self.doubt}"
         red = sum(change.result.verdict.red for change in self.others)
         return "No regression" + f", though {counted(red, 'change')} ended red" * bool(red)
+
+
+def grouped(changes: list[Change]) -> list[list[Change]]:
+    """One fault is told once, by the change with the shortest example."""
+    groups: dict[tuple[str, str], list[Change]] = {}
+    for change in changes:
+        result = change.result
+        groups.setdefault((result.subject, result.cause or change.sort or result.name), []).append(
+            change
+        )
+    return [
+        sorted(g, key=lambda c: (not c.result.example, len(c.result.example)))
+        for g in groups.values()
+    ]
 
 
 def compare(old: Record, new: Record) -> Comparison:
@@ -137,16 +154,17 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         return Change(new, f"skip → {new.verdict}: {new.summary}", new.verdict != Verdict.PASS)
     if new is None or new.verdict == Verdict.SKIP:
         now = f"skipped ({new.summary})" if new else "missing"
-        return Change(
-            replace(old, cause=""), f"vanished: was {old.verdict}, now {now}", sort="vanished"
-        )
+        # Each edition of the catalogue chooses its counterexamples afresh.
+        dropped = new is None and old.counterexample and old.edition < EDITION
+        gone = replace(old, cause="", replay=new.replay if new else "")
+        return Change(gone, f"vanished: was {old.verdict}, now {now}", not dropped, "vanished")
 
     shift = f"{old.verdict} → {new.verdict}: {new.summary}"
     if new.verdict.severity > old.verdict.severity:
         # A fault that comes and goes shows in different checks on different seeds.
         if not new.saw_inputs_of(old) and baseline.shows_fault_of(new):
             return Change(new, f"{shift} (the old run shows the same fault elsewhere)", False)
-        return Change(new, shift)
+        return Change(new, shift, sort=new.symptom)
     if _envelope_shrank(old, new):
         return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
     if new.verdict != old.verdict:

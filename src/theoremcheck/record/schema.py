@@ -31,6 +31,9 @@ class Description:
     hypotheses: list[str] = field(default_factory=list)
     caveats: list[Caveat] = field(default_factory=list)
     scenarios: list[str] = field(default_factory=list)
+    headline: str = ""
+    symbols: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     citation: str = ""
     also_true_of: dict[str, str] = field(default_factory=dict)
@@ -138,6 +141,16 @@ class Coverage:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Profile:
+    """What a subject was verified as, how closely, and what was left unchecked."""
+
+    kind: str
+    takes: list[str]
+    accuracy: str
+    unchecked: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Record:
     """One run, or several merged. `seed` is null if they differ: each result holds its own.
 
@@ -153,6 +166,7 @@ class Record:
     versions: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     theorems: dict[str, Description] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
     studies: list[StudySummary] = field(default_factory=list)
     results: list[Result]
 

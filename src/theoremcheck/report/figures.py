@@ -19,6 +19,10 @@ from theoremcheck.claims.plots import Numbers, Plot, Series
 # Okabe and Ito's colours stay distinct for colour-blind readers; the markers serve in print.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MARKERS = "osD^vPX"
+_FLAGS: dict[str, Any] = {
+    "alarm": {"marker": "X", "color": "#c8102e", "markersize": 10},
+    "notice": {"marker": "o", "color": "#555555", "markersize": 7, "fillstyle": "none"},
+}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
@@ -111,6 +115,8 @@ def _draw_series(axes: Axes, series: Series, plot: Plot, shade: int) -> Any:
         dashes: Any = {"linestyle": "none", "marker": "_", "markersize": 16}
         apart = plot.categories or len(x) == 1
         axes.plot(x, _array(series.theory), color=colour, linewidth=1.2, **dashes if apart else {})
+    if series.style in _FLAGS:
+        return axes.plot(x, y, linestyle="none", clip_on=False, zorder=3, **_FLAGS[series.style])[0]
     if series.style == "cloud":
         return axes.plot(x, y, ".", color=colour, markersize=3, alpha=0.4, markeredgewidth=0)[0]
     if series.style == "points":

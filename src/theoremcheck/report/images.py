@@ -26,6 +26,7 @@ _FORMULA_SIZE = 19
 class Formula:
     uri: str
     width: int
+    height: int
 
 
 def _uri(svg: bytes) -> str:
@@ -42,7 +43,7 @@ def typeset(latex: str) -> Formula | None:
         # An unknown command is passed through as if it were a word.
         if any("\\" in (element.text or "") for element in formula.mathml.iter()):
             return None
-        return Formula(_uri(formula.svg().encode()), round(formula.getsize()[0]))
+        return Formula(_uri(formula.svg().encode()), *map(round, formula.getsize()))
     except Exception:
         return None
 

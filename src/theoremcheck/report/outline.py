@@ -67,9 +67,11 @@ def subjects(record: Record) -> list[str]:
     return sorted({result.subject for result in record.results}, key=lambda s: (s != BUILT_IN, s))
 
 
-def counts(record: Record) -> dict[Verdict, int]:
+def counts(record: Record, subject: str | None = None) -> dict[Verdict, int]:
     """How many results have each verdict that occurs, worst first."""
-    counted = Counter(result.verdict for result in record.results)
+    counted = Counter(
+        result.verdict for result in record.results if subject in (None, result.subject)
+    )
     return {verdict: counted[verdict] for verdict in reversed(Verdict) if counted[verdict]}
 
 
@@ -101,3 +103,9 @@ def troubles(record: Record) -> list[list[Result]]:
     # The member with the smallest example speaks for its group.
     members = [sorted(g, key=lambda r: (not r.example, len(r.example))) for g in groups.values()]
     return sorted(members, key=lambda group: (-group[0].verdict.severity, -len(group)))
+
+
+def main_finding(groups: list[list[Result]], subject: str) -> str:
+    """The worst of a subject's troubles, in a sentence."""
+    first = next((group[0] for group in groups if group[0].subject == subject), None)
+    return "" if first is None else first.cause if first.diagnosed else first.summary

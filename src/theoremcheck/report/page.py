@@ -4,9 +4,10 @@ from urllib.parse import quote
 
 import jinja2
 
+from theoremcheck.claims.plots import Plot
 from theoremcheck.decision import wording
 from theoremcheck.decision.evidence import FALSE_FAIL_RATE, FALSE_PASS_RATE, Verdict, worst
-from theoremcheck.record.comparison import Comparison
+from theoremcheck.record.comparison import Comparison, grouped
 from theoremcheck.record.destination import OLD_PAGE
 from theoremcheck.record.schema import BUILT_IN, Record
 from theoremcheck.record.study import StudySummary
@@ -40,13 +41,12 @@ _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "OLD_PAGE": OLD_PAGE,
     "SIGNS": _SIGNS,
+    "grouped": grouped,
     "drawings": study_figures.drawings,
     "drawn": images.drawn,
     "legend": study_tables.legend,
     "wide": study_tables.wide,
     "leading_claim": outline.leading_claim,
-    "picture": images.picture,
-    "plots_of": plots_of,
     "typeset": images.typeset,
 }
 
@@ -58,13 +58,16 @@ def report_page(record: Record) -> str:
             record=record, counts=outline.counts(record)
         )
     chapters = outline.chapters(record)
+    entries = [entry for chapter in chapters for entry in chapter.entries]
     claims = [claim for result in record.results for claim in result.claims]
     return _TEMPLATES.get_template("report.html").render(
         record=record,
         chapters=chapters,
-        entries=[entry for chapter in chapters for entry in chapter.entries],
+        entries=entries,
+        figures={entry.id: _figures(entry) for entry in entries},
         subjects=outline.subjects(record),
         counts=outline.counts(record),
+        totals={name: outline.counts(record, name) for name in outline.subjects(record)},
         troubles=outline.troubles(record),
         verdict=worst(result.verdict for result in record.results),
         draws=sum(claim.draws for claim in claims if claim.parts and not claim.of_reference),
@@ -73,6 +76,12 @@ def report_page(record: Record) -> str:
         false_alarm=sum(claim.parts for claim in claims) * FALSE_FAIL_RATE,
         false_pass=FALSE_PASS_RATE,
     )
+
+
+def _figures(entry: outline.Entry) -> list[tuple[str, Plot, str | None]]:
+    # The catalogue's figures are made by hand, or not at all.
+    plots = plots_of(entry.results, automatic=not entry.description.notation)
+    return [(subject, plot, images.picture(plot)) for subject, plot in plots]
 
 
 def comparison_page(comparison: Comparison) -> str:

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from theoremcheck.decision.evidence import CAPACITY, Verdict
+from theoremcheck.decision.evidence import CAPACITY, Verdict, worst
 from theoremcheck.decision.wording import counted
-from theoremcheck.record.comparison import Change, Comparison
+from theoremcheck.record.comparison import Comparison, grouped
 from theoremcheck.record.schema import Record, Result
 
 from . import outline
 from .escaping import printable
 
-_COLOURS = {"FAIL": "red", "ERROR": "red", "REGRESSION": "red", "CHANGE": "cyan"}
-_MOST_FINDINGS, _MOST_NAMES, _LONGEST_EXAMPLE = 8, 4, 900
+_COLOURS = {"PASS": "green", "FAIL": "red", "ERROR": "red", "REGRESSION": "red", "CHANGE": "cyan"}
+_MOST_FINDINGS, _MOST_NAMES, _LONGEST_EXAMPLE = 8, 4, 1100
+_MOST_REPLAYED = 1
 
 
 def _show(tag: str, lines: list[str]) -> None:
@@ -50,6 +51,16 @@ def _finding(group: list[Result]) -> Iterator[str]:
     yield f"Replay: {first.replay}"
 
 
+def figures_of(record: Record) -> list[str]:
+    """Of each claim that did not fail, since a failure has shown its own."""
+    return [
+        printable(f"{result.name} {claim!r}")
+        for result in record.results
+        for claim in result.claims
+        if not result.verdict.red
+    ]
+
+
 def show_verification(record: Record) -> None:
     """Each fault once, then a line of totals."""
     groups = [group for group in outline.troubles(record) if not group[0].known]
@@ -62,6 +73,11 @@ def show_verification(record: Record) -> None:
         _show(group[0].verdict.upper(), [next(_finding(group))])
     for note in _notes(record):
         _show("NOTE", [note])
+    for line in figures_of(record) if len(record.results) <= _MOST_REPLAYED else ():
+        _show("", [line])
+    for name, profile in record.profiles.items():
+        unchecked = f" Not checked: {', '.join(profile.unchecked)}." * bool(profile.unchecked)
+        _show("", [f"{name} was held to {profile.kind}, to within {profile.accuracy}.{unchecked}"])
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
     fits = sum(result.fits for result in record.results)
@@ -73,6 +89,19 @@ def show_verification(record: Record) -> None:
     if fits > 100 and not any(result.verdict.red for result in record.results):
         lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")
     _show("", [*lines, record.extent])
+
+
+def show_totals(record: Record) -> None:
+    """A line for each of many subjects, and its first finding."""
+    troubles = outline.troubles(record)
+    for subject in outline.subjects(record):
+        counts = outline.counts(record, subject)
+        totals = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+        finding = outline.main_finding(troubles, subject)
+        _show(worst(counts).upper(), [f"{subject}: {totals}", finding])
+    for note in record.notes:
+        _show("NOTE", [note])
+    _show("", [record.extent])
 
 
 def _notes(record: Record) -> Iterator[str]:
@@ -103,13 +132,7 @@ def _notes(record: Record) -> Iterator[str]:
 
 def _changes(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
     for tag, changes in {"REGRESSION": comparison.regressions, "CHANGE": comparison.others}.items():
-        groups: dict[tuple[str, str], list[Change]] = {}
-        for change in changes:
-            result = change.result
-            groups.setdefault(
-                (result.subject, result.cause or change.sort or result.name), []
-            ).append(change)
-        for first, *rest in groups.values():
+        for first, *rest in grouped(changes):
             result, details = first.result, []
             if first.regression:
                 details = [result.cause, result.replay and f"Replay: {result.replay}"]

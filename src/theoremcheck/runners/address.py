@@ -134,6 +134,8 @@ class Address:
             if not hasattr(found, part):
                 raise DeclarationError(
                     f"{self.source.label} has no {self.attribute}. {_suggestion(found, part)}"
+                    + f" For each file of that folder, write {self.place}/:{self.attribute}."
+                    * Path(self.place).is_dir()
                 )
             found = getattr(found, part)
         return found

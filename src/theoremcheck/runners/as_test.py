@@ -1,7 +1,6 @@
 """Running one check as a test, or as part of one."""
 
 import inspect
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from theoremcheck.checks.check import Check, Settings
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import encode
 from theoremcheck.record.schema import Record, Result
-from theoremcheck.record.study import StudySummary
 
 from .quoting import command_line
 
@@ -29,17 +27,19 @@ def run_as_test(
     strict: bool = False,
     max_draws: int | None = None,
     seed: int | None = None,
-    notes: Sequence[str] = (),
-    studies: Sequence[StudySummary] = (),
+    **context: Any,
 ) -> Result:
-    """Run a check, add it to the session's record, and end the test if it is red or skipped."""
+    """Run a check, add it to the session's record, and end the test if it is red or skipped.
+
+    `context` holds further fields of the record, such as its notes.
+    """
     __tracebackhide__ = True
     test = running()
     given: dict[str, Any] = {"max_draws": max_draws, "seed": seed}
     settings = replace(settings_of(test.node), **{k: v for k, v in given.items() if v is not None})
     result, raised = check.run(settings)
     result = replace(result, replay=replay_of(test.node), known=known)
-    test.entries.append(entry(check, result, notes, studies))
+    test.entries.append(entry(check, result, **context))
     if raised:
         raise raised
     if result.verdict.red or (strict and result.verdict == Verdict.FRAGILE):
@@ -53,17 +53,9 @@ def run_as_test(
     return result
 
 
-def entry(
-    check: Check, result: Result, notes: Sequence[str] = (), studies: Sequence[StudySummary] = ()
-) -> str:
-    record = Record(
-        seed=result.seed,
-        notes=list(notes),
-        theorems={check.theorem: check.describe()},
-        studies=list(studies),
-        results=[result],
-    )
-    return encode(record).decode()
+def entry(check: Check, result: Result, **context: Any) -> str:
+    theorems = {check.theorem: check.describe()}
+    return encode(Record(seed=result.seed, theorems=theorems, results=[result], **context)).decode()
 
 
 def _explain(result: Result) -> str:

@@ -12,11 +12,12 @@ import numpy as np
 from theoremcheck.checks.check import Check, Settings
 from theoremcheck.checks.effort import Effort
 from theoremcheck.checks.known import reasons_for
+from theoremcheck.checks.profile import profile_of
 from theoremcheck.checks.verification import Verification, verification
 from theoremcheck.conformance.inputs import Maker
 from theoremcheck.conformance.kind import Kind
 from theoremcheck.decision.evidence import Verdict
-from theoremcheck.record.schema import Description, Finding, Result
+from theoremcheck.record.schema import Description, Finding, Profile, Result
 from theoremcheck.subjects.isolated import Isolated
 
 from .address import Address
@@ -34,6 +35,7 @@ class Agenda:
     declared: int
     narrowed: str
     notes: list[str]
+    profiles: dict[str, Profile]
     known: dict[str, str]
     theorems: dict[str, Description]
     distributions: list[str]
@@ -78,6 +80,7 @@ class IsolatedRun:
             declared=len(planned.declared),
             narrowed=" and ".join(filter(None, ways)),
             notes=planned.notes,
+            profiles={live.subject.name: profile_of(live.subject)},
             known=reasons_for(planned.about_its_checks(known), planned.declared),
             theorems={id: one_each[id].describe() for id in sorted(one_each)},
             distributions=live.distributions,

@@ -18,7 +18,7 @@ from theoremcheck.record.destination import RecordError, old_report_notice
 from theoremcheck.record.files import decode
 from theoremcheck.record.schema import Coverage, Finding, Record
 from theoremcheck.report.publish import publish
-from theoremcheck.report.terminal import session_notes
+from theoremcheck.report.terminal import figures_of, session_notes
 
 from .as_test import entry, key_of, replay_of, settings_of
 from .baseline import against_baseline
@@ -84,7 +84,9 @@ def finish(session: pytest.Session, heard: Heard, baseline: Record | None) -> li
         return [f"No check ran. {old_report_notice(path, name) if name else ''}"]
     with undisturbed():
         record = _record(session, heard)
-        lines = session_notes(record)
+        # A replay names its check, and should show the numbers that were on the page.
+        replayed = any("::" in argument for argument in session.config.args)
+        lines = [*(figures_of(record) if replayed else []), *session_notes(record)]
         if not (session.exitstatus or heard.passed or record.judged):
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
         if baseline:

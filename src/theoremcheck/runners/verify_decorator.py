@@ -13,6 +13,7 @@ from theoremcheck.checks.check import Settings
 from theoremcheck.checks.effort import Effort
 from theoremcheck.checks.known import reasons_for
 from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.checks.profile import profile_of
 from theoremcheck.checks.targets import as_subject
 from theoremcheck.checks.verification import verification
 from theoremcheck.claims.theorem import DECLARED
@@ -51,7 +52,8 @@ def verify(
     def calls() -> list[CheckCall]:
         planned = verification(subject, own, theorems=theorems_in_reach_of(home), effort=effort)
         reasons = reasons_for(planned.about_its_checks(known or {}), planned.declared)
-        options = {"strict": strict, "max_draws": max_draws, "notes": planned.notes}
+        options: dict[str, Any] = {"strict": strict, "max_draws": max_draws, "notes": planned.notes}
+        options["profiles"] = {subject.name: profile_of(subject)}
         found = [
             CheckCall(run_as_test, check, known=reasons.get(name, ""), **options)
             for name, check in planned.checks.items()

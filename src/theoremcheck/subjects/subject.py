@@ -13,7 +13,8 @@ from theoremcheck.problems.domain import Condition, conditions
 from theoremcheck.problems.problem import Problem
 
 from .calling import Outcome, Shapes, call
-from .estimator_classes import changed_parameters, fresh_fit, is_estimator
+from .estimator_classes import FreshFit, changed_parameters, fresh_fit, is_estimator
+from .spelling import Spelling, spelling_of
 
 # A kind says which of these it understands, and the others are refused.
 SWITCHES = ("intercept", "weights", "sparse", "float32", "offset", "randomised", "many_responses")
@@ -70,6 +71,7 @@ class Subject:
     most_fits: int | None = None
     remarks: tuple[str, ...] = ()
     is_object: bool = field(default=False, init=False, repr=False)
+    spelling: Spelling = field(init=False, repr=False)
     function: Fit = field(init=False, repr=False)
     as_shipped: Fit = field(init=False, repr=False)
     conditions: tuple[Condition, ...] = field(init=False, repr=False)
@@ -94,6 +96,11 @@ class Subject:
         self._set(as_shipped=self._as_function(self.parameters))
         self._set(function=self._as_function({**self.parameters, **self.careful}))
         self._set(name=self.name or name_of(self.target, self.parameters))
+        fit = self.as_shipped
+        if isinstance(fit, FreshFit):
+            self._set(spelling=spelling_of(self.target, fit.settings, convention=fit.convention))
+        else:
+            self._set(spelling=spelling_of(self.target, self.parameters))
         for option in SWITCHES:
             if getattr(self, option) and option not in self.understands:
                 remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"

@@ -1,6 +1,8 @@
 """The ways in which people use an estimator object. Each runs in the subject's process."""
 
 import inspect
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +13,8 @@ from theoremcheck.problems.problem import Problem
 
 from .calling import NotOffered, Shapes, describe_exception, same
 from .estimator_classes import FreshFit
+from .spelling import Spelling
+from .spelling import keywords as spelled_keywords
 
 Arguments = tuple[float, ...]
 
@@ -30,6 +34,17 @@ class Use:
     @property
     def story(self) -> str:
         return "model.fit(X, y)"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The variables of its script, besides those of the problem."""
+        return {"X_new": self.rows}
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        """Lines that leave a fitted `model`."""
+        return [f"model = {spelling.new(arguments, more)}", f"model.fit(X, y{extras})"]
 
     def __call__(self, fit: FreshFit, X: Any, y: Any, *arguments: float, **keywords: Any) -> Any:
         model = self.fitted(fit, X, y, arguments, keywords)
@@ -79,6 +94,30 @@ class Refit(Use):
         }
         return f"{', '.join(step for step, taken in steps.items() if taken)}, then model.fit(X, y)"
 
+    @property
+    def data(self) -> dict[str, Any]:
+        earlier = self.earlier
+        old = {"X": earlier.X, "y": earlier.y, **earlier.extras} if earlier else {}
+        return super().data | {f"{name}_old": values for name, values in old.items()}
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        more = {**more, "warm_start": True} if self.warm else more
+        first, last = super().script(spelling, self.earlier_arguments or arguments, more, extras)
+        steps = []
+        if self.earlier:
+            old = "".join(f", {name}={name}_old" for name in self.earlier.extras)
+            steps += [
+                f"model.fit(X_old, y_old{old})",
+                f"getattr(model, {self.method!r}, len)(X_old)",
+            ]
+        if self.earlier_arguments and spelling.convention:
+            steps.append(
+                f"model.set_params({', '.join(spelled_keywords(spelling.convention(*arguments)))})"
+            )
+        return [first, *steps, last]
+
     def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
         if self.warm and not fit.has("warm_start"):
             raise NotOffered("has no warm_start")
@@ -104,6 +143,13 @@ class Frames(Use):
     @property
     def story(self) -> str:
         return f"model.fit on a DataFrame{', and new rows with reordered columns' * self.reordered}"
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        order = "[np.roll(X.columns, 1)]" * self.reordered
+        frame = f"X_new = pd.DataFrame(X_new, columns=X.columns){order}"
+        return [frame, *super().script(spelling, arguments, more, extras)]
 
     def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
         try:
@@ -134,6 +180,16 @@ class Outputs(Use):
     def story(self) -> str:
         return f"model.fit with y as column {self.place} of {len(self.others) + 1} outputs"
 
+    @property
+    def data(self) -> dict[str, Any]:
+        return super().data | {"others": self.others}
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        wide = f"y = np.insert(others, {self.place}, y, axis=0).T  # Look at output {self.place}."
+        return [wide, *super().script(spelling, arguments, more, extras)]
+
     def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
         Y = np.insert(self.others, self.place, y, axis=0).T.copy()
         try:
@@ -163,6 +219,16 @@ class Pieces(Use):
     @property
     def story(self) -> str:
         return f"model.partial_fit on the rows, cut at {list(self.cuts)}"
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        of_rows = re.sub(r"=(\w+)", r"=\1[rows]", extras)
+        return [
+            f"model = {spelling.new(arguments, more)}",
+            f"for rows in np.split(np.arange(len(y)), {list(self.cuts)}):",
+            f"    model.partial_fit(X[rows], y[rows]{of_rows})",
+        ]
 
     def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
         model = fit.new(*arguments)

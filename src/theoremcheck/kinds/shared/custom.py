@@ -7,6 +7,7 @@ import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, Rng
 from theoremcheck.subjects.estimator_classes import is_estimator
+from theoremcheck.subjects.spelling import spelling_of
 from theoremcheck.subjects.subject import name_of
 
 from ..gamma import Gamma
@@ -62,6 +63,8 @@ class Custom(Kind):
         super().__init__(target, convention=convention, **options)
         # Nothing says what its predictions should be.
         self._set(is_object=False)
+        if not convention:
+            self._set(spelling=spelling_of(fit, {}, by_keyword=True))
 
     def by_keyword(self, fit: Any) -> tuple[Any, Callable[..., Mapping[str, Any]] | None]:
         """A target that takes the parameters after X and y, or a class and its convention."""

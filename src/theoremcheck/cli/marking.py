@@ -1,0 +1,100 @@
+"""A folder of files, each with a subject of the same name, and a table of their marks."""
+
+import csv
+import io
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.decision.evidence import Verdict, worst
+from theoremcheck.record.assemble import merge
+from theoremcheck.record.destination import RecordError, replace_file, writing
+from theoremcheck.record.schema import EDITION, Coverage, Description, Record, Result
+from theoremcheck.report import outline
+from theoremcheck.report.escaping import inert
+
+_HEADER = ["subject", "verdict", "mark", *map(str, Verdict), "finding"]
+_LOADS = Description(title="Its file can be loaded.", chapter="Loading", order=(-9, 0))
+
+
+def of_folder(
+    folder: Path,
+    name: str,
+    arguments: Namespace,
+    verify: Callable[[Namespace], tuple[Record, bool]],
+) -> tuple[Record, bool]:
+    """The record of all its files, and whether the run was interrupted."""
+    files = sorted(path for path in folder.glob("*.py") if not path.name.startswith((".", "_")))
+    if not files:
+        raise DeclarationError(f"{folder} holds no .py file. Check the path.")
+    records, complaints, stopped = [], [], False
+    for path in files:
+        try:
+            record, stopped = verify(Namespace(**vars(arguments) | {"subject": f"{path}:{name}"}))
+        except DeclarationError as error:
+            complaints.append(str(error))
+            record = _of_a_broken_file(str(error), arguments.seed)
+        except KeyboardInterrupt:
+            record, stopped = Record(seed=arguments.seed, complete=False, results=[]), True
+        records.append((path.stem, _named(record, path.stem)))
+        if stopped:
+            break
+    if len(complaints) == len(files):
+        raise DeclarationError(f"No file could be verified. {complaints[0]}")
+    merged = merge(records)
+    return replace(merged, complete=merged.complete and not stopped), stopped
+
+
+def _of_a_broken_file(complaint: str, seed: int) -> Record:
+    found = Result(
+        theorem="load",
+        scenario="import",
+        subject="",
+        verdict=Verdict.ERROR,
+        summary=complaint,
+        seed=seed,
+        edition=EDITION,
+    )
+    coverage = Coverage(declared=1, selected=1, ran=1)
+    return Record(seed=seed, coverage=coverage, theorems={"load": _LOADS}, results=[found])
+
+
+def _named(record: Record, name: str) -> Record:
+    results = [replace(each, subject=name) for each in record.results]
+    return replace(
+        record, results=results, profiles=dict(zip([name], record.profiles.values(), strict=False))
+    )
+
+
+def require_ours(path: Path) -> None:
+    with writing(path):
+        if path.exists() and not path.read_bytes().startswith(",".join(_HEADER).encode()):
+            raise RecordError(
+                f"--marks would replace {path}, which holds no marks of ours. Choose another name."
+            )
+
+
+def write_marks(record: Record, path: Path, strict: bool) -> None:
+    """A mark is the share of a subject's judged checks that are not red."""
+    file, troubles = io.StringIO(), outline.troubles(record)
+    table = csv.writer(file, lineterminator="\n")
+    table.writerow(_HEADER)
+    for subject in outline.subjects(record):
+        counts = outline.counts(record, subject)
+        good = counts.get(Verdict.PASS, 0) + counts.get(Verdict.FRAGILE, 0) * (not strict)
+        judged = sum(counts.values()) - counts.get(Verdict.SKIP, 0)
+        finding = outline.main_finding(troubles, subject)
+        mark = f"{good / judged:.3f}" if judged else ""
+        table.writerow(
+            [
+                inert(subject),
+                worst(counts),
+                mark,
+                *(counts.get(v, 0) for v in Verdict),
+                inert(finding),
+            ]
+        )
+    with writing(path):
+        replace_file(path, file.getvalue().encode())

@@ -1,0 +1,80 @@
+"""How a script imports a subject and calls it."""
+
+import ast
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .estimator_classes import parameters_of
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """`imports` bind `name`, and are empty if nothing can. A class has a `convention`."""
+
+    imports: str = ""
+    name: str = "fit"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    convention: Callable[..., Mapping[str, Any]] | None = None
+    by_keyword: bool = False
+
+    def call(self, arguments: Mapping[str, Any], extras: list[str], more: Mapping[str, Any]) -> str:
+        """Of a function, whose arguments and extras are variables of their own names."""
+        given = [f"{name}={name}" if self.by_keyword else name for name in arguments]
+        words = ["X", "y", *given, *(f"{name}={name}" for name in extras)]
+        return f"{self.name}({', '.join([*words, *keywords({**self.settings, **more})])})"
+
+    def new(self, arguments: Any, more: Mapping[str, Any]) -> str:
+        assert self.convention
+        settings = {**self.settings, **more, **self.convention(*arguments)}
+        return f"{self.name}({', '.join(keywords(settings))})"
+
+
+def keywords(settings: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{name}={'np.inf' if repr(it) == 'inf' else repr(it)}" for name, it in settings.items()
+    ]
+
+
+def spelling_of(target: Any, settings: Mapping[str, Any], **more: Any) -> Spelling:
+    if isinstance(target, functools.partial) and not target.args:
+        return spelling_of(target.func, {**target.keywords, **settings}, **more)
+    if not hasattr(target, "__qualname__") and more.get("convention"):
+        defaults, own = parameters_of(type(target)), parameters_of(target)
+        changed = {k: own[k] for k in defaults.keys() & own if repr(own[k]) != repr(defaults[k])}
+        return spelling_of(type(target), {**dict(sorted(changed.items())), **settings}, **more)
+    imports, name = _import_of(target)
+    literal = {name: value for name, value in settings.items() if _is_literal(value)}
+    return Spelling(imports * (len(literal) == len(settings)), name, literal, **more)
+
+
+def _is_literal(value: Any) -> bool:
+    try:
+        ast.literal_eval(repr(value).replace("inf", "0"))
+    except (ValueError, SyntaxError):
+        return False
+    return True
+
+
+def _import_of(target: Any) -> tuple[str, str]:
+    module = inspect.getmodule(target)
+    names = [name for name, value in vars(module or object).items() if value is target]
+    owner, _, method = getattr(target, "__qualname__", "").partition(".")
+    if not names and module and getattr(getattr(module, owner, None), method, None) is target:
+        names = [f"{owner}.{method}"]
+    if not (module and names) or module.__name__ == "__main__":
+        return "", "fit"
+    name, top, path = names[0], names[0].partition(".")[0], Path(getattr(module, "__file__", ""))
+    if {"site-packages", "dist-packages"} & set(path.parts) or "." in module.__name__:
+        parts = module.__name__.split(".")
+        homes = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+        home = next(
+            h for h in homes if vars(sys.modules.get(h, object)).get(top) is vars(module)[top]
+        )
+        return f"from {home} import {top}", name
+    path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return f"from runpy import run_path\n{top} = run_path({path.as_posix()!r})[{top!r}]", name
