@@ -16,6 +16,7 @@ from theoremcheck.models import (
 )
 from theoremcheck.typing import Array, Fit, Rng
 
+from ._figures.added_columns import spectrum_against_columns
 from ._scenarios import (
     EVERY_SHAPE,
     deficient,
@@ -186,6 +187,7 @@ def outer_gram_append_eq(model: LinearModel, rng: Rng) -> Claims:
             shown_by="fewer columns than rows",
         )
     ],
+    figure=spectrum_against_columns,
     names=("interlacing of singular values",),
 )
 def singular_values_mono_of_append_columns(fit: Fit, model: LinearModel, rng: Rng) -> Claims:

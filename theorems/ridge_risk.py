@@ -13,7 +13,7 @@ from theoremcheck.estimators import min_norm
 from theoremcheck.models import Assumption, LinearModel, linear_mean, some_noise, white_noise
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._figures.ridge_risk import trade_off
+from ._figures.ridge_risk import risk_near_zero, trade_off
 from ._scenarios import ANY_RANK, EVERY_SHAPE, smallest
 from .ridge import penalty_grid, shrinkage, through_origin
 from .weight_error import FEW, noise_term
@@ -200,6 +200,7 @@ def ridge_bias_mono_var_anti(
     assuming=[linear_mean, white_noise, some_noise],
     scenarios=WEAK_SIGNAL,
     fails_when={"no noise": smallest.but(tau=0.0)},
+    figure=partial(risk_near_zero, ridge_risk, slope_at_zero),
 )
 def ridge_risk_deriv_neg_at_zero(fit: Fit, model: LinearModel) -> Claims:
     """The first touch of ridge always helps.

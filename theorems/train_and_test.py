@@ -31,7 +31,7 @@ from theoremcheck.models import (
 )
 from theoremcheck.typing import Array, Fit, Rng
 
-from ._figures.train_and_test import errors_against_columns
+from ._figures.train_and_test import errors_against_columns, training_error_against_columns
 from ._scenarios import FULL_COLUMN_RANK, deficient, economy, smallest, square, tall, wide
 
 curved = smallest.but(offset=np.array([0.5, -0.5, -0.5, 0.5]))
@@ -74,6 +74,7 @@ def optimism(model: LinearModel) -> float:
             shown_by="a curved truth",
         )
     ],
+    figure=partial(training_error_against_columns, train_mse),
     names=("expected training error", "residual sum of squares"),
 )
 def train_mse_eq(fit: Fit, model: LinearModel) -> Claims:

@@ -1,5 +1,6 @@
 """The error of the fitted weights."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,6 +11,7 @@ from theoremcheck import Caveat, Claims, Distribution, Exact, Mean, MinNorm, the
 from theoremcheck.models import Assumption, LinearModel, gaussian, linear_mean, white_noise
 from theoremcheck.typing import Array, Fit, Rng
 
+from ._figures.weight_error import risk_against_noise
 from ._scenarios import ANY_RANK, EVERY_SHAPE, deficient, smallest, tall, wide
 from .minimum_norm import FULL_RANK, full_rank
 
@@ -167,6 +169,7 @@ def missing_eq_zero_of_full_rank(fit: Fit, model: LinearModel, rng: Rng) -> Clai
     assuming=[linear_mean, white_noise],
     scenarios=ANY_RANK,
     fails_when={"correlated noise": smallest.correlated()},
+    figure=partial(risk_against_noise, min_norm_risk),
     names=("mean squared error of least squares",),
 )
 def min_norm_risk_eq(fit: Fit, model: LinearModel) -> Claims:

@@ -4,40 +4,42 @@ import numpy as np
 
 from theoremcheck import Plot, Series
 from theoremcheck.models import NoiseLaw, gaussian, laplace, uniform
-from theoremcheck.typing import Fit, Rng
+from theoremcheck.typing import Array, Fit, Rng
 
 from .._densities import median_variance
+from .simulated import points
 
 
 def variance_against_bound(fit: Fit, rng: Rng) -> Plot:
     sizes, draws = np.array([3, 5, 9, 15, 27, 51]), 16000
+    odd = np.arange(3, 52, 2)
 
-    def curve(label: str, law: NoiseLaw, estimate: Fit, variances: list[float]) -> Series:
+    def curve(label: str, law: NoiseLaw, estimate: Fit, variances: Array) -> list[Series]:
         squares = [n * estimate(law.draw(rng, (draws, n))) ** 2 for n in sizes]
-        return Series.simulated(label, sizes, np.transpose(squares), theory=sizes * variances)
+        return [Series.of(label, odd, odd * variances), points("", sizes, np.transpose(squares))]
 
-    def median(label: str, law: NoiseLaw) -> Series:
-        variances = [median_variance(law, n) for n in sizes]
+    def median(label: str, law: NoiseLaw) -> list[Series]:
+        variances = np.array([median_variance(law, n) for n in odd])
         return curve(label, law, lambda y: np.sort(y)[:, y.shape[1] // 2], variances)
 
     return Plot(
         "Unbiased estimates of a constant. The mean sits at τ²/n under any noise, and under "
         "Gaussian noise nothing does better. Under other laws the median or the midrange can. "
-        f"Lines are exact; points are means of {draws:,} samples.",
+        f"Lines are exact; points are {draws:,} samples ± 2 standard errors.",
         [
-            median("median, Gaussian noise", gaussian),
-            curve(
-                "mean, Gaussian noise",
+            *median("median, Gaussian noise", gaussian),
+            *curve(
+                "mean, Gaussian: the bound",
                 gaussian,
                 lambda y: fit(np.ones((y.shape[1], 1)), y)[:, 0],
-                [1 / n for n in sizes],
+                1 / odd,
             ),
-            median("median, Laplace noise", laplace),
-            curve(
+            *median("median, Laplace noise", laplace),
+            *curve(
                 "midrange, uniform noise",
                 uniform,
                 lambda y: (y.min(axis=1) + y.max(axis=1)) / 2,
-                [6 / ((n + 1) * (n + 2)) for n in sizes],
+                6 / ((odd + 1) * (odd + 2)),
             ),
         ],
         x_label="sample size, n",

@@ -9,7 +9,7 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import design
 from theoremcheck.typing import Array, Fit, Rng
 
-from .generalised_linear import points
+from .simulated import points
 
 Helper = Callable[..., Array]
 
@@ -64,7 +64,7 @@ def long_run_variance(autoregression: Helper, fit: Fit, rng: Rng) -> Plot:
             Series.of("(1 + ρ)/(1 − ρ)", grid, np.full(len(grid), (1 + rho) / (1 - rho)), "dashed"),
         ],
         x_label="length of the series n",
-        y_label="n × variance of the mean, over τ²",
+        y_label="n Var ȳ/τ²",
         log_x=True,
     )
 
@@ -114,6 +114,6 @@ def size_with_weak_instruments(anderson_rubin: Helper, fit: Fit, rng: Rng) -> Pl
             points("t test of two-stage least squares", strengths, usual),
         ],
         x_label="strength of the instruments (concentration parameter)",
-        y_label="chance of a false rejection",
+        y_label="false rejection rate",
         log_x=True,
     )

@@ -10,13 +10,9 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel
 from theoremcheck.typing import Array, Fit, Rng
 
+from .simulated import points
+
 Counts = Callable[[Array, float, Rng, int], Array]
-
-
-def points(label: str, x: Array, draws: Array) -> Series:
-    """Means ± 2 standard errors, to lie over a curve that is drawn on a finer grid."""
-    mean, error = draws.mean(axis=0), 2 * draws.std(axis=0, ddof=1) / np.sqrt(len(draws))
-    return Series.of(label, x, mean, "points", low=mean - error, high=mean + error)
 
 
 def variance_of_a_logistic_slope(fit: Fit, rng: Rng) -> Plot:
@@ -39,7 +35,7 @@ def variance_of_a_logistic_slope(fit: Fit, rng: Rng) -> Plot:
             points("", rows, errors),
         ],
         x_label="rows n",
-        y_label="mean squared error of the slope",
+        y_label="mean squared error",
     )
 
 
@@ -81,7 +77,7 @@ def variance_under_overdispersion(truth: LinearModel, counts: Counts, fit: Fit, 
             Series.of("Poisson: (XᵀDX)⁻¹", dispersions, np.ones(len(dispersions)), "dashed"),
         ],
         x_label="dispersion φ",
-        y_label="squared error over the Poisson variance",
+        y_label="error² / Poisson variance",
     )
 
 

@@ -35,7 +35,7 @@ def three_filters(fit: Fit, rng: Rng, *, filter_factors: Callable[..., Array]) -
             recovered(fit(X, labels, eta, steps)),
         ],
         x_label="singular value σᵢ",
-        y_label="share of the least-squares fit kept, fᵢ",
+        y_label="share of the fit kept, fᵢ",
         log_x=True,
         marks={"√(nλ)": cut},
     )

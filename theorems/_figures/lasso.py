@@ -24,7 +24,8 @@ def _orthogonal(n: int, weights: Array) -> LinearModel:
 
 
 def path_and_pulls(model: LinearModel, fit: Fit, rng: Rng) -> list[Plot]:
-    X, y = model.X, model.labels(rng)
+    # Weights of both signs and of different sizes keep the paths apart.
+    X, y = model.X, model.but(weights=[1.5, 1.6, -1.0, 0.5]).labels(rng)
     penalties = np.linspace(0.002, 1.1, 300) * np.abs(y @ X).max() / model.n
     w = _path(fit, X, y, penalties)
     pulls = (y - w @ X.T) @ X / model.n
@@ -40,7 +41,8 @@ def path_and_pulls(model: LinearModel, fit: Fit, rng: Rng) -> list[Plot]:
     return [
         Plot(
             f"The lasso path on the stack-loss inputs, n = {model.n}, for one draw of the labels "
-            f"with τ = {model.tau:g}. The column of ones is penalised like the others.",
+            f"with w* = (1.5, 1.6, −1, 0.5) and τ = {model.tau:g}. The column of ones is penalised "
+            "like the others.",
             curves(w),
             x_label="penalty λ",
             y_label="weight ŵⱼ",
@@ -127,6 +129,7 @@ def error_and_bound(model: LinearModel, fit: Fit, rng: Rng) -> Plot:
         y_label="‖X(ŵ − w*)‖²/n",
         log_x=True,
         log_y=True,
+        y_range=(1e-3, 10),
         marks={"‖Xᵀε‖∞/n": level},
     )
 

@@ -9,7 +9,7 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import stack_loss
 from theoremcheck.typing import Array, Fit, Rng
 
-from .generalised_linear import points
+from .simulated import points
 
 Quantile = Callable[[Array, float], Array]
 
@@ -34,7 +34,7 @@ def residual_bootstrap_by_rows(fit: Fit, rng: Rng) -> Plot:
             Series.of("classical estimate", grid, np.ones(len(grid)), "dashed"),
         ],
         x_label="rows n",
-        y_label="bootstrap variance over classical",
+        y_label="variance over classical",
     )
 
 
@@ -68,7 +68,7 @@ def wild_bootstrap_by_noise(fit: Fit, rng: Rng) -> Plot:
             Series.of("true variance", grid, np.ones(len(grid)), "dashed"),
         ],
         x_label="power p, where the noise's variance is proportional to |x|ᵖ",
-        y_label="bootstrap variance over true",
+        y_label="variance over true",
     )
 
 
@@ -114,8 +114,9 @@ def coverage_of_jackknives(quantile: Quantile, rng: Rng) -> Plot:
         "the fit is unstable, and the plain jackknife falls far below the bound that the "
         f"jackknife+ keeps. Points are {draws} data sets ± 2 standard errors.",
         [
-            points("jackknife+", widths, plus),
-            points("plain jackknife", widths, plain),
+            # Side by side, or one would hide the other where they agree.
+            points("jackknife+", widths - 0.2, plus),
+            points("plain jackknife", widths + 0.2, plain),
             Series.of("the bound 1 − 2α", widths, np.full(len(widths), 1 - 2 * alpha)),
             Series.of("1 − α", widths, np.full(len(widths), 1 - alpha), "dashed"),
         ],

@@ -8,6 +8,8 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel, design
 from theoremcheck.typing import Fit, Rng
 
+from .simulated import points
+
 Term = Callable[[LinearModel, float], float]
 
 
@@ -30,4 +32,29 @@ def trade_off(squared_bias: Term, variance: Term, fit: Fit, rng: Rng) -> Plot:
         y_label="E‖ŵ − w*‖²",
         log_x=True,
         marks={"best λ": float(grid[risk.argmin()])},
+    )
+
+
+def risk_near_zero(
+    risk: Term, slope_at_zero: Callable[[LinearModel], float], fit: Fit, rng: Rng
+) -> Plot:
+    model = LinearModel(design(20, 8, np.geomspace(4, 1, 8)), np.zeros(8))
+    model = model.but(weights=model.V @ np.full(8, 0.7))
+    grid, penalties, draws = np.linspace(0, 0.08, 81), np.linspace(0.002, 0.08, 14), 4000
+    start, slope = risk(model, 0), slope_at_zero(model)
+    fits = np.stack([fit(model.X, model.labels(rng, draws), lam) for lam in penalties], axis=1)
+    near = np.array([0, 0.012])
+    return Plot(
+        f"The risk leaves λ = 0 downhill, with slope −2nτ²Σσᵢ⁻⁴ = −{-slope:.1f} whatever the true "
+        "weights. They decide only where it turns. X is 20 × 8 with singular values from 4 down to "
+        f"1, every cᵢ is 0.7, and τ = {model.tau}. The line is theory, and points are "
+        f"{draws:,} fits ± 2 standard errors.",
+        [
+            Series.of("ridge, R(λ)", grid, [risk(model, lam) for lam in grid]),
+            points("", penalties, np.sum((fits - model.weights) ** 2, axis=-1)),
+            Series.of("tangent at 0", near, start + slope * near, "dashed"),
+            Series.of("least squares", grid[[0, -1]], [start, start], "dashed"),
+        ],
+        x_label="penalty λ",
+        y_label="risk E‖ŵ − w*‖²",
     )

@@ -8,15 +8,12 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel, NoiseLaw, gaussian, laplace, skewed
 from theoremcheck.typing import Array, Fit, Rng
 
+from .simulated import points
+
 Variance = Callable[[NoiseLaw, Array], Array]
 
 _N, _DRAWS = 101, 800
 _ONES = np.ones((_N, 1))
-
-
-def _points(x: Array, draws: Array) -> Series:
-    mean, error = draws.mean(axis=1), 2 * draws.std(axis=1, ddof=1) / np.sqrt(draws.shape[1])
-    return Series.of("", x, mean, "points", low=mean - error, high=mean + error)
 
 
 def shares_below(model: LinearModel, fit: Fit, rng: Rng) -> Plot:
@@ -42,7 +39,7 @@ def variance_against_level(variance: Variance, fit: Fit, rng: Rng) -> Plot:
         y = law.draw(rng, (_DRAWS, _N))
         w = np.array([fit(_ONES, y, q)[:, 0] for q in levels])
         squares = _N * (w - w.mean(axis=1, keepdims=True)) ** 2
-        series += [Series.of(name, grid, variance(law, grid)), _points(levels, squares)]
+        series += [Series.of(name, grid, variance(law, grid)), points("", levels, squares.T)]
     return Plot(
         f"The variance of a fitted constant, with n = {_N}. Gaussian noise is sparse in both "
         "tails. Exponential noise is densest at its lower end, so its low quantiles are the most "
@@ -58,12 +55,13 @@ def variance_against_level(variance: Variance, fit: Fit, rng: Rng) -> Plot:
 def variance_against_threshold(variance: Variance, fit: Fit, rng: Rng) -> Plot:
     thresholds, grid, series = np.array([0.5, 0.9, 1.345, 2, 2.7]), np.linspace(0.02, 3, 75), []
     for law in (gaussian, laplace):
-        y = law.draw(rng, (_DRAWS, _N))
-        w = np.array([fit(_ONES, y, t)[:, 0] for t in thresholds])
+        # Fresh draws for each point, or all would stray from the curve together.
+        y = law.draw(rng, (len(thresholds), _DRAWS, _N))
+        w = np.array([fit(_ONES, each, t)[:, 0] for each, t in zip(y, thresholds, strict=True)])
         # The mean's variance is known, and most of the sampling error is shared with it.
-        squares = 1 + _N * (w**2 - y.mean(axis=1) ** 2)
+        squares = 1 + _N * (w**2 - y.mean(axis=-1) ** 2)
         curve = Series.of(f"{law.name} noise", grid, variance(law, grid))
-        series += [curve, _points(thresholds, squares)]
+        series += [curve, points("", thresholds, squares.T)]
     return Plot(
         f"The variance of Huber's fit of a constant, with n = {_N}. It runs from the median's at "
         "t = 0 to the mean's. At t = 1.345τ it is 5% above least squares under Gaussian noise, and "

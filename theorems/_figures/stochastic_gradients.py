@@ -29,7 +29,7 @@ def _against_time(caption: str, series: list[Series]) -> Plot:
         f"{caption} {SETTINGS}",
         series,
         x_label="steps t",
-        y_label="mean squared error ‖wₜ − ŵ‖²",
+        y_label="E‖wₜ − ŵ‖²",
         log_x=True,
         log_y=True,
     )

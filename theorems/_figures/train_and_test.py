@@ -8,6 +8,8 @@ from theoremcheck import Plot, Series
 from theoremcheck.models import LinearModel
 from theoremcheck.typing import Array, Fit, Rng
 
+from .simulated import points
+
 Formula = Callable[[LinearModel], float]
 
 
@@ -38,4 +40,26 @@ def errors_against_columns(fit: Fit, rng: Rng, *, train: Formula, test: Formula)
         x_label="columns, d",
         y_label="mean squared error",
         marks={"d = n": n},
+    )
+
+
+def training_error_against_columns(train: Formula, fit: Fit, rng: Rng) -> Plot:
+    draws, series = 400, []
+    for n in (10, 20, 40):
+        X, columns = rng.normal(size=(n, n)), np.arange(1, 11) * n // 10
+        models, errors = [LinearModel(X[:, :d], np.arange(d) == 0) for d in columns], []
+        for model in models:
+            y = model.labels(rng, draws)
+            errors.append(np.mean((fit(model.X, y) @ model.X.T - y) ** 2, axis=1))
+        series += [
+            Series.of(f"n = {n}", columns, [train(model) for model in models]),
+            points("", columns, np.transpose(errors)),
+        ]
+    return Plot(
+        "Every column takes τ²/n off the training error, which reaches zero at d = n. Only the "
+        f"first column carries signal, so the gain is all fitted noise. τ = {model.tau}; lines are "
+        f"τ²(1 − d/n), and points are {draws} fits ± 2 standard errors.",
+        [*series, Series.of("noise, τ²", [0, n], [model.tau**2] * 2, "dashed")],
+        x_label="columns, d",
+        y_label="mean training error",
     )
