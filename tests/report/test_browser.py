@@ -1,6 +1,7 @@
 """The report of a whole run, in Chromium."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,8 +17,9 @@ from theoremcheck.checks.theorems import catalogue
 from theoremcheck.decision.evidence import CAPACITY
 from theoremcheck.record.assemble import merge
 from theoremcheck.record.files import read
-from theoremcheck.record.schema import Description, Record
+from theoremcheck.record.schema import BUILT_IN, Description, Record
 from theoremcheck.report.publish import publish
+from theoremcheck.theorems import HEADLINES
 
 SCRIPT = "<script>alert(1)</script>"
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
@@ -83,7 +85,7 @@ def visit(browser, report):
     yield visit
     for page in pages:
         page.context.close()
-    assert set(events) == {report.as_uri()}
+    assert {event.partition("?")[0] for event in events} == {report.as_uri()}
 
 
 def shown(page):
@@ -117,6 +119,121 @@ def test_search(visit):
     assert shown(page) == ["ridge.slope0"]
 
 
+QUERIES = {
+    "double descent": "dd.first_descent",
+    "Cramer-Rao": "crb.bound",
+    "Gauss-Markov": "gm.blue",
+    "R'(0)": "ridge.slope0",
+    "bias variance tradeoff": "bv.poly",
+    "training error": "mse.train",
+    "normal equations": "ols.normal",
+    "hat matrix": "pinv.projector",
+    "omitted variable bias": "ovb.bias",
+    "James Stein": "js.risk",
+    "leave one out": "loo.shortcut",
+    "robust standard errors": "sandwich.cov",
+    "early stopping": "gd.early_stop",
+    "soft thresholding": "lasso.soft_threshold",
+    "Tikhonov regularization": "ridge.formula",
+    "false discovery rate": "bh.fdr",
+    "conformal prediction": "conformal.split",
+    "Newey-West": "hac.long_run",
+    "what is the optimal learning rate": "gd.optimal",
+    "Frisch Waugh": "fwl.partial",
+}
+
+
+def test_a_natural_query_finds_its_theorem_among_the_first_three(visit):
+    page, missed = visit(), {}
+    for query, wanted in QUERIES.items():
+        page.get_by_role("searchbox").fill(query)
+        if wanted not in (first := shown(page)[:3]):
+            missed[query] = first
+    assert missed == {}
+
+
+def test_a_chapters_title_finds_all_of_it(visit):
+    page = visit()
+    chapter = page.locator(".chapter[data-title='Double descent'] .theorem")
+    its_cards = chapter.evaluate_all("all => all.map(each => each.id)")
+    page.get_by_role("searchbox").fill("Double descent")
+    assert len(its_cards) > 3
+    assert set(its_cards) <= set(shown(page))
+
+
+def test_a_search_lives_in_the_address_and_back_restores_it(visit):
+    page = visit("?q=cramer+rao")
+    assert shown(page)[0] == "crb.bound"
+    page.get_by_role("navigation").get_by_text("Double descent").click()
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("cramer rao")
+    assert shown(page)[0] == "crb.bound"
+
+
+def test_the_catalogue_opens_on_its_headlines_and_their_figures(visit, whole_run):
+    publish(read(whole_run), whole_run.with_name("alone.html"))
+    cover = whole_run.with_name("alone.html").read_text("utf-8").partition("<nav")[0]
+    assert cover.count("<img") == len(HEADLINES)
+    assert visit().evaluate("document.querySelectorAll('*').length") < 25_000
+
+
+def test_a_card_can_be_checked_with_a_pencil(visit):
+    card = visit().locator("[id='ridge.risk']")
+    row = card.locator("tr", has_text="rank deficient").first
+    expect(row.locator("[data-name='Theory']")).to_have_text(re.compile(r"^2\.79[89]"))
+    expect(row).to_contain_text("λ = ")
+    expect(row.locator("+ tr")).to_contain_text("σ = (4.2, 2.3, 1.7)")
+    for symbol in ("w*: ", "w*⊥: ", "cᵢ: ", "τ: ", "λ: "):
+        expect(card.locator(".symbols")).to_contain_text(symbol)
+
+
+def test_a_margin_is_in_the_units_of_its_estimate(visit, whole_run):
+    found = next(r for r in read(whole_run).results if r.name == "ovb.bias[tall, skewed noise]")
+    row = visit().locator("[id='ovb.bias'] tr", has_text="tall, skewed noise").first
+    margin = float(row.locator("[data-name='Margin']").text_content())
+    assert margin == pytest.approx(found.claims[0].point.margin, rel=0.05)
+
+
+def test_no_figure_has_a_nameless_axis(whole_run):
+    plots = [plot for result in read(whole_run).results for plot in result.plots]
+    assert len(plots) > 40
+    assert {"", "mean"}.isdisjoint(plot.y_label for plot in plots)
+
+
+def test_a_chapter_prints_alone_and_a_figure_is_saved(visit):
+    page = visit()
+    with page.expect_download() as saving:
+        page.locator("[id='ridge.risk']").get_by_text("Save figure").first.click()
+    assert saving.value.suggested_filename == "ridge.risk-1.svg"
+    assert b"<svg" in saving.value.path().read_bytes()
+    page.evaluate("() => { window.print = () => {} }")
+    page.locator(".chapter[data-title='Double descent']").get_by_text("as a handout").click()
+    page.emulate_media(media="print")
+    assert {id.partition(".")[0] for id in shown(page)} == {"dd"}
+
+
+def test_the_keyboard_can_skip_to_the_text(visit):
+    page = visit()
+    page.keyboard.press("Tab")
+    expect(page.locator(".skip")).to_be_focused()
+    expect(page.locator(".skip")).to_be_in_viewport()
+
+
+def test_one_subjects_findings_are_not_shown_under_another(visit):
+    page = visit()
+    expect(page.locator(".totals tbody tr")).to_have_count(2)
+    expect(page.locator(".finding:visible")).to_have_count(2)
+    page.get_by_label("Subject", exact=True).select_option(BUILT_IN)
+    expect(page.locator(".finding:visible")).to_have_count(0)
+
+
+def test_a_smallest_case_is_printed(visit):
+    page = visit()
+    page.emulate_media(media="print")
+    expect(page.locator(".finding pre").first).to_be_visible()
+
+
 def test_filters(visit):
     page = visit()
     page.get_by_label("Subject", exact=True).select_option(SCRIPT)
@@ -142,8 +259,9 @@ def test_source_on_demand_and_a_replay_to_copy(visit):
     theorem.get_by_text("Source", exact=True).click()
     expect(theorem.get_by_text("def ridge_risk_eq")).to_be_visible()
     theorem.get_by_text("Replay", exact=True).click()
-    theorem.get_by_role("button").first.click()
-    expect(theorem.get_by_role("button").first).to_have_text("Copied")
+    theorem.locator(".copy").first.click()
+    expect(theorem.locator(".copy").first).to_have_text("Copied")
+    expect(theorem.locator(".copy").first).to_have_text("Copy")
     assert "ridge.risk[tall]" in page.evaluate("navigator.clipboard.readText()")
 
 

@@ -123,10 +123,37 @@ def test_a_column_that_is_a_sum_in_decimals_is_dependent():
 @pytest.mark.parametrize("middle", [2, 3])
 def test_any_minimiser_of_tied_absolute_deviations_is_right(unit, middle):
     frame = pd.DataFrame({"a": [unit] * 4 + [0], "b": [0] * 4 + [1], "y": [1e5, 2e5, 3e5, 4e5, 1]})
-    subject = LAD(lambda X, y: [1e5 * middle / unit, 1])
+    subject = LAD(lambda X, y: [y[middle - 1] / X[0, 0], y[4] / X[4, 1]])
     assert verdict(subject, OwnDesign.from_frame(frame, "y")) == "pass"
 
 
 def test_a_missing_value_in_a_frame_is_named():
     with pytest.raises(DeclarationError, match="'a' has no finite value in row 1"):
         OwnDesign.from_frame(pd.DataFrame({"a": [1, None, 3], "y": [1, 2, 4]}), "y")
+
+
+GAPPY = "note,size,age,rooms,price\n,1.5,3,,10\nx,2.5,NA,2,14\ny,4,2,3,21\nz,5,7,1,22\nw,3,1,2,\n"
+
+
+@pytest.mark.parametrize(
+    ("columns", "lines", "told"),
+    [
+        ([], [4, 5], "3 of 5 rows (lines 2, 3, 6)"),
+        (["SIZE", "age"], [2, 4, 5], "Left out by --columns: note, rooms."),
+    ],
+)
+def test_only_a_gap_in_a_column_that_is_used_costs_a_row(folder, columns, lines, told):
+    (folder / "data.csv").write_text(GAPPY)
+    frame, _, choices = read_table(folder / "data.csv", "price", columns, drop_incomplete=True)
+    assert list(frame.index) == lines
+    assert told in " ".join(choices)
+
+
+@pytest.mark.parametrize(
+    ("columns", "complaint"),
+    [(["price"], "is the target"), (["sise"], "size"), (["note", "size"], "'note' holds text")],
+)
+def test_a_column_that_cannot_be_used_is_refused(folder, columns, complaint):
+    (folder / "data.csv").write_text(GAPPY)
+    with pytest.raises(DeclarationError, match=complaint):
+        read_table(folder / "data.csv", "price", columns, drop_incomplete=True)

@@ -71,8 +71,8 @@ def _read(
         used, note = _complete_rows(used)
         choices.append(note)
     table, more = as_numbers(used, delimiter)
-    for name in (name for name in table.select_dtypes(exclude=["number", "bool"]) if columns):
-        raise DeclarationError(f"The column {name!r} holds text. Recode it, or leave it out.")
+    if columns and (texts := list(table.select_dtypes(exclude=["number", "bool"]))):
+        raise DeclarationError(f"The column {texts[0]!r} holds text. Recode it, or leave it out.")
     choices += more
     _refuse_totals(table.select_dtypes("number"))
     if start:
