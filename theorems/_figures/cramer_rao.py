@@ -19,7 +19,7 @@ def variance_against_bound(fit: Fit, rng: Rng) -> Plot:
         return [Series.of(label, odd, odd * variances), points("", sizes, np.transpose(squares))]
 
     def median(label: str, law: NoiseLaw) -> list[Series]:
-        variances = np.array([median_variance(law, n) for n in odd])
+        variances = np.array([median_variance(law, n) for n in odd.tolist()])
         return curve(label, law, lambda y: np.sort(y)[:, y.shape[1] // 2], variances)
 
     return Plot(
