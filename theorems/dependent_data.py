@@ -224,7 +224,8 @@ def autoregression_bias_eq(fit: Fit, rho: float, n: int, intercept: bool = True)
     """Least squares is biased in an autoregression, by about −(1 + 3ρ)/n.
 
     ρ̂ is the slope of xₜ on xₜ₋₁, over n pairs. Of the bias, (1 + ρ)/n comes from fitting the mean,
-    and 2ρ/n remains when the mean is known. So a persistent series looks less so than it is.
+    and 2ρ/n remains when the mean is known. So a persistent series looks less so than it is. The
+    check is of the leading term alone, to within 10%, and not of the order of the remainder.
     """
 
     def error(rng: Rng, size: int) -> Array:
@@ -267,7 +268,8 @@ def anderson_rubin_law_eq(fit: Fit, model: LinearModel, direct: float = 0.0) -> 
 
     The input x is correlated with the noise, so least squares is biased. To test a value β, regress
     y − xβ on the instruments. At the true value that is ε alone, so it does not matter how x
-    depends on them. The price of weak instruments is low power, and wide confidence sets.
+    depends on them. Here P_Z projects onto their span. The price of weak instruments is low power,
+    and wide confidence sets.
     """
     Z, beta = model.X, 1.5
 

@@ -20,7 +20,11 @@ from ._figures.double_descent import errors_against_width
 standard = Experiment()
 
 unpenalised = Assumption("the fit has no penalty", lambda experiment: experiment.lam == 0)
-smooth_enough = Assumption("bandwidth s ≤ 2", lambda experiment: experiment.bandwidth <= 2)
+smooth_enough = Assumption("bandwidth 0 < s ≤ 2", lambda experiment: 0 < experiment.bandwidth <= 2)
+resolved = Assumption(
+    "bandwidth s ≥ 0.1, so that the features differ by more than rounding",
+    lambda experiment: experiment.bandwidth >= 0.1,
+)
 middling = Assumption("bandwidth 0.5 ≤ s ≤ 3", lambda experiment: 0.5 <= experiment.bandwidth <= 3)
 distinct = Assumption("the inputs are distinct", lambda experiment: not experiment.repeats_an_input)
 nested = Assumption("a wider model keeps the old features", lambda redrawn: not redrawn)
@@ -69,7 +73,7 @@ def error_lt_of_more_features(fit: Fit, experiment: Experiment) -> Claims:
         r"d = 2,\; n/2,\; n - 5,\; n + 5",
     ],
     about=min_norm,
-    assuming=[unpenalised],
+    assuming=[unpenalised, resolved],
     scenarios={"100 rows": standard, "40 rows, no label noise": Experiment(n=40, tau=0.0)},
     fails_when={"a ridge penalty": Experiment(n=40, lam=0.02)},
     caveats=[

@@ -124,6 +124,8 @@ many_counts = Assumption(_LIMIT, lambda truth: well_determined(truth.X, np.exp(t
 def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
     """Logistic regression leaves residuals orthogonal to X, and is Gaussian in the limit.
 
+    Here pᵢ is the chance that yᵢ = 1, and p̂ᵢ is its fitted value.
+
     The first line holds whenever the likelihood has a maximum, and the chance of that tends to 1.
     With an intercept, it says that the fitted probabilities add up to the number of ones. To first
     order the error is (XᵀDX)⁻¹Xᵀ(y − p), a sum of independent terms, which gives the second.

@@ -179,11 +179,15 @@ def wild_bootstrap_cov_eq(
     r" k = \lceil (m + 1)(1 - \alpha) \rceil",
     assuming=[
         exchangeable,
-        Assumption("the fit has not seen the m calibration rows", lambda reuse: not reuse),
         Assumption(
-            "the scores have no ties", lambda model: model.tau > 0 and model.law is not two_point
+            "the fit has seen neither the m calibration rows nor the new one",
+            lambda reuse: not reuse,
         ),
-        Assumption("k ≤ m", lambda m, alpha: alpha >= 1 / (m + 1)),
+        Assumption(
+            "the absolute residuals have no ties",
+            lambda model: model.tau > 0 and model.law is not two_point,
+        ),
+        Assumption("1 ≤ k ≤ m", lambda m, alpha: 1 / (m + 1) <= alpha < 1),
     ],
     scenarios={
         "stack loss": {"model": plant, "m": 24, "alpha": 0.1},
@@ -243,7 +247,10 @@ def split_conformal_coverage_eq(
         r" \le q^+_\alpha \{\hat f_{-i}(x) + R_i\}\right) \ge 1 - 2\alpha",
         r"R_i = |y_i - \hat f_{-i}(x_i)|",
     ],
-    assuming=[exchangeable, Assumption("α ≥ 1/(n + 1)", lambda n, alpha: alpha >= 1 / (n + 1))],
+    assuming=[
+        exchangeable,
+        Assumption("1/(n + 1) ≤ α < 1", lambda n, alpha: 1 / (n + 1) <= alpha < 1),
+    ],
     scenarios={
         "stack loss, a wrong model": {"model": curved, "n": 19, "alpha": 0.1},
         "Longley": {"model": economy, "n": 15, "alpha": 0.125},

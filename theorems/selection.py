@@ -82,6 +82,7 @@ def r_squared(fit: Fit, model: LinearModel, rng: Rng, size: int) -> Array:
         r"\mathbb{E}\, \frac{V}{\max(R, 1)} = \alpha\, \frac{m_0}{m}",
     ],
     assuming=[
+        Assumption("0 < α < 1", lambda alpha: 0 < alpha < 1),
         Assumption("the m p-values are independent", has_independent_estimates),
         Assumption(
             "those of the m₀ true null hypotheses are uniform on (0, 1)",
@@ -111,7 +112,7 @@ def false_discovery_rate_eq(model: LinearModel, alpha: float = 0.2) -> Claims:
 
     It rejects the R smallest of m p-values, and V of those belong to true null hypotheses. The
     sizes of the real effects play no part. Here each weight of an orthogonal design is tested for
-    zero, with τ known. Correlated tests lose the equality: on Longley's columns the rate is lower.
+    zero, with τ known. Correlated tests can lose the equality: on Longley the rate is lower.
     """
     nulls = np.count_nonzero(model.weights == 0)
     return Mean(partial(false_share, model, alpha), equals=alpha * nulls / model.d, within=0.05)
@@ -201,7 +202,7 @@ def coverage_of_winner_eq(model: LinearModel, alpha: float = 0.05) -> Claims:
     source="Fisher (1924)",
 )
 def r_squared_eq_beta(fit: Fit, model: LinearModel) -> Claims:
-    """Each useless column adds 1/(n − 1) to the mean of R².
+    """On labels of pure noise, each column adds 1/(n − 1) to the mean of R².
 
     The centred labels point in a uniformly random direction among n − 1, and the columns catch
     d − 1 of those. Adjusted R² removes just this mean. Noise that drifts resembles any trending

@@ -1,4 +1,4 @@
-"""Stochastic gradients. Rows are drawn uniformly and with replacement, unless said otherwise."""
+"""Stochastic gradients."""
 
 from collections.abc import Callable
 from functools import partial
@@ -98,8 +98,8 @@ def mean_row_gradient_eq(fit: Fit, J: Objective, rng: Rng, odds: int | list[int]
 def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
     """At the minimiser the rows' gradients cancel, but they do not all vanish.
 
-    Σ is their covariance. Each row still pulls towards a fit of its own label. The first line
-    holds at any w and needs no hypothesis.
+    Σ is their covariance, with every row equally likely. Each row still pulls towards a fit of its
+    own label. The first line holds at any w and needs no hypothesis.
     """
     w, rows = np.stack([J.minimiser, rng.normal(size=J.model.d)]), np.arange(J.model.n)[:, None]
     followed = runs.batch_gradients(fit, J, w[:, None], rows)
@@ -159,8 +159,9 @@ def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
 def sgd_floor_eq(fit: Fit, J: Objective, eta: float = 0.1, order: str = "random") -> Claims:
     """With a fixed step and noisy gradients, SGD hovers at a noise floor of order η.
 
-    Σ is the covariance of the rows' gradients at ŵ, and the floor tr S is zero only if Σ is. For
-    small steps reshuffled passes have a lower floor, since the noise of a pass nearly cancels.
+    Every row is equally likely. Σ is the covariance of the rows' gradients at ŵ, and the floor
+    tr S is zero only if Σ is. For small steps reshuffled passes have a lower floor, since the
+    noise of a pass nearly cancels.
     """
     return runs.floor_claims(fit, J, eta, 1, order)
 
@@ -200,7 +201,7 @@ def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) ->
     about=sgd,
     assuming=[
         runs.independent_columns,
-        Assumption("Σηₜ = ∞", lambda power: power <= 1),
+        Assumption("every ηₜ > 0, and Σηₜ = ∞", lambda power: power <= 1),
         Assumption("Σηₜ² < ∞", lambda power: power > 1 / 2),
     ],
     scenarios={"a line, 1/t": line, "three features, 1/t^¾": {"J": plane, "power": 0.75}},
@@ -219,8 +220,9 @@ def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) ->
 def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, rng: Rng, power: float = 1.0) -> Claims:
     """Steps that shrink, but not too fast, take SGD through its noise floor to the minimiser.
 
-    The steps must add up to any distance, while their noise adds up to a finite amount. The exact
-    moments are held against the method early on, and then followed for 4000 steps.
+    Rows are drawn uniformly and with replacement. The steps must add up to any distance, while
+    their noise adds up to a finite amount. The exact moments are held against the method early
+    on, and then followed for 4000 steps.
     """
     eta = decaying(J, power)
     errors = runs.mean_square_errors(J, eta(np.arange(4000)))
@@ -244,7 +246,7 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, rng: Rng, power: float 
         runs.independent_columns,
         runs.noisy_gradients,
         Assumption("2η₀μ > 1, for the rate 1/t", lambda gain: 2 * gain > 1),
-        Assumption("no step is above 1/2R², for R = max ‖xᵢ‖", lambda delayed: delayed),
+        Assumption("0 < ηₜ ≤ 1/2R², for R = max ‖xᵢ‖", lambda delayed: delayed),
     ],
     scenarios={"a location": location, "three features": plane},
     fails_when={
@@ -274,8 +276,9 @@ def sgd_rate_eq(
 ) -> Claims:
     """A fixed step is fast down to its floor, and decaying steps go on, but only as a power of t.
 
-    Here eₜ = E‖wₜ − ŵ‖². An order is read off the exact moments as a slope on logarithmic axes,
-    between 1000 and 2000 steps, to one decimal place.
+    Rows are drawn uniformly and with replacement. Here eₜ = E‖wₜ − ŵ‖², and μ is the least
+    curvature. An order is read off the exact moments as a slope on logarithmic axes, between 1000
+    and 2000 steps, to one decimal place.
     """
     t, mu, eta = np.arange(2000), curvatures(J.model)[-1], 1 / (2 * runs.reach(J))
     harmonic = decaying(J, 1, gain) if delayed else lambda t: gain / mu / (t + 1)
@@ -336,6 +339,7 @@ def momentum_gradient_eq(
 ) -> Claims:
     """Momentum leaves the gradients as noisy as they were, and for small steps it raises the floor.
 
+    Rows are drawn uniformly and with replacement, and Σ is the covariance of their gradients at ŵ.
     For small steps the bound is nearly met, and it is 1/(1 − β) times the floor of plain SGD.
     """
     eta, t = eta_r / runs.reach(J), np.arange(100)
