@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from theoremcheck.cli.arguments import parser
 from theoremcheck.kinds import table
 
 ROOT = Path(__file__).parents[2]
@@ -22,27 +23,77 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:python|sh)")])
-def test_samples_run(page, write, shell):
+def follow(page, write, shell):
+    """Save the page's files, run its commands, and find what it quotes in their output."""
     for code in blocks(page, "python"):
         write(re.match(r"# (\w+\.py)\n", code)[1], code)
-    commands = "".join(blocks(page, "sh")).splitlines()
+    for code in blocks(page, "toml"):
+        write(re.match(r"# (\w+\.toml)\n", code)[1], code)
+    commands, printed = "".join(blocks(page, "sh")).splitlines(), ""
     assert commands
     for command in commands:
         status, output = shell(command)
         assert status == int(command.partition("# exits ")[2] or 0), output
+        printed += output
+    for line in "".join(blocks(page, "text")).splitlines():
+        pattern = ".*".join(re.escape(part.strip()) for part in line.split("..."))
+        assert re.search(pattern, printed), f"{line}\nis not in\n{printed}"
+
+
+# test_installed.py follows the tutorial, from a wheel.
+RUNNABLE = [page for page in PAGES if blocks(page, "(?:python|sh)") and page != "tutorial.md"]
+
+
+@pytest.mark.parametrize("page", RUNNABLE)
+def test_samples_run(page, write, shell):
+    follow(page, write, shell)
+
+
+def test_adding_a_kind_quotes_the_example_and_the_commands_that_test_it():
+    page, example = "adding-a-kind.md", ROOT / "examples/new_kind"
+    for language, name in [("py", "blend_kind.py"), ("toml", "pyproject.toml")]:
+        source = (example / name).read_text("utf-8").splitlines()
+        quoted = "".join(blocks(page, language)).splitlines()
+        assert quoted
+        assert [line for line in quoted if line.strip() != "..." and line not in source] == []
+    tested = (ROOT / "tests/usage/test_new_kind.py").read_text("utf-8")
+    for command in re.findall(r"^theoremcheck .*", "".join(blocks(page, "console")), re.MULTILINE):
+        assert f'"{command}"' in tested
+
+
+def test_every_option_of_verify_is_documented(capsys):
+    with pytest.raises(SystemExit):
+        parser().parse_args(["verify", "--help"])
+    usage = capsys.readouterr().out.partition("\n\n")[0]
+    assert set(re.findall(r"--[\w-]+", usage)) <= set(re.findall(r"--[\w-]+", text("verify.md")))
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\(([^)#]+)", text(page)):
-        assert (PAGES[page].parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
+        path = PAGES[page].parent / (link or page)
+        assert path.exists(), link
+        assert not anchor or anchor in anchors(path), f"{link}#{anchor}"
 
 
-@pytest.mark.parametrize(("script", "page"), [("index", "theorems.md"), ("kinds", "kinds.md")])
+@pytest.mark.parametrize(
+    ("script", "page"),
+    [("index", "theorems.md"), ("kinds", "kinds.md"), ("reference", "reference.md")],
+)
 def test_a_generated_page_is_current(script, page):
     command = [sys.executable, ROOT / f"docs/make_{script}.py"]
-    assert subprocess.check_output(command, encoding="utf-8") == text(page)
+    remedy = f"Run: python docs/make_{script}.py > docs/{page}"
+    assert subprocess.check_output(command, encoding="utf-8") == text(page), remedy
+
+
+def test_the_readme_counts_the_theorems_as_the_index_does():
+    totals = re.search(r"^Of the \d+ theorems.*", text("theorems.md"), re.MULTILINE)[0]
+    assert totals in " ".join(text("README.md").split())
 
 
 def test_conformance_names_no_kind():

@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from test_docs import follow
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "-q"]
@@ -80,6 +81,13 @@ def test_it_works_beside_a_users_own_modules(installed, request, shell, write, f
     status, output = shell(f"{scripts}/python -m pytest {tests} --theorem-report run.html")
     assert (status, "2 passed" in output) == (0, True), output
     assert not list((folder / "reports").iterdir())
+
+
+def test_the_tutorial(from_wheel, write, shell, folder, monkeypatch):
+    monkeypatch.setenv("PATH", f"{from_wheel}{os.pathsep}{os.environ['PATH']}")
+    assert shutil.which("theoremcheck") == str(from_wheel / "theoremcheck")
+    follow("tutorial.md", write, shell)
+    assert {page.stem for page in folder.glob("*.html")} == {"slipped", "ridge", "theorem"}
 
 
 @pytest.mark.parametrize("person", ["maintainer", "researcher", "teacher"])
