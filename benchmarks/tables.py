@@ -4,7 +4,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 
 def show(title, header, rows):
-    print(f"\n### {title}\n")
+    print(f"\n## {title}\n")
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)

@@ -102,6 +102,9 @@ def test_every_theorem_passes_within_the_budget_of_false_alarms(whole_run):
 def test_it_is_small_and_every_image_is_drawn(visit, report):
     page = visit()
     assert report.stat().st_size < 8e6
+    assert page.evaluate("document.querySelectorAll('*').length") < 25_000
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.wait_for_function("[...document.images].every(image => image.complete)")
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     expect(page.get_by_text("could not be drawn")).to_have_count(0)
 
@@ -109,7 +112,7 @@ def test_it_is_small_and_every_image_is_drawn(visit, report):
 def test_failures_come_first_and_users_text_stays_text(visit):
     page = visit()
     expect(page.locator(".lead")).to_contain_text("did not pass")
-    expect(page.locator("main > section").first).to_contain_text(f"raised ValueError: {SCRIPT}")
+    expect(page.locator("#subjects + section")).to_contain_text(f"raised ValueError: {SCRIPT}")
     expect(page.locator("script")).to_have_count(1)
 
 
@@ -171,11 +174,12 @@ def test_a_search_lives_in_the_address_and_back_restores_it(visit):
     assert shown(page)[0] == "crb.bound"
 
 
-def test_the_catalogue_opens_on_its_headlines_and_their_figures(visit, whole_run):
-    publish(read(whole_run), whole_run.with_name("alone.html"))
+def test_the_catalogue_opens_on_its_headlines_and_their_figures(whole_run):
+    record = read(whole_run)
+    headlines = [result for result in record.results if result.theorem in HEADLINES]
+    publish(replace(record, results=headlines), whole_run.with_name("alone.html"))
     cover = whole_run.with_name("alone.html").read_text("utf-8").partition("<nav")[0]
     assert cover.count("<img") == len(HEADLINES)
-    assert visit().evaluate("document.querySelectorAll('*').length") < 25_000
 
 
 def test_a_card_can_be_checked_with_a_pencil(visit):

@@ -149,7 +149,7 @@ def test_a_run_leaves_only_its_report(cli, folder):
         ("my.py:ridge --as min-norm", "cannot be called as f(X, y)"),
         ("my.py:sound --as inference --intercept", "column of ones"),
         ("my.py:Centred --as min-norm --set tol=1", "no parameter tol"),
-        ("my.py:Centred --as min-norm --weights", "Check --set and --weights"),
+        ("my.py:Centred --as min-norm --weights", "Check --set, --weights"),
         ("my.py:Centred --as min-norm --intercept --set fit_intercept=False", "contradicts"),
         ("my.py:Heir --as min-norm", "missing 1 required"),
         ("numpy.linalg:lstsq --set rcnd=1", "'rcnd'"),

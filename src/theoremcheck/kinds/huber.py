@@ -12,7 +12,7 @@ from .shared import spectral, suspects
 from .shared.minimiser import Minimiser
 from .shared.objective import Loss, Objective, linear_predictor
 from .shared.regression import ties
-from .toolkit import Family, Kind, Problem, Sample, Suspect, everyday
+from .toolkit import Family, Kind, Maker, Problem, Sample, Suspect, everyday
 
 
 def _value(eta: Array, y: Array, t: float) -> Array:
@@ -29,11 +29,20 @@ def _curvature(eta: Array, y: Array, t: float) -> Array:
 
 
 def thresholds(subject: Kind) -> everyday.Scenarios:
-    """It is right whether most residuals are past the threshold, or none."""
-    family = {"small": [0.1, 0.2, 0.4], "large": [2.0, 5.0, 1000.0]}
-    return {name: everyday.of_strengths(each) for name, each in family.items()} | everyday.its_own(
-        subject
-    )
+    """It is right whether most residuals are past the threshold, none, or a few very far past."""
+
+    def far(make: Maker, n: int, d: int) -> Problem:
+        clean = make.problem(n, d)
+        errors = np.zeros(n)
+        errors[make.rng.choice(n, 2, replace=False)] = 10 ** make.rng.uniform(1, 3, 2) * [1, -1]
+        return clean.but(y=clean.y + errors)
+
+    return {
+        "small": everyday.of_strengths([0.1, 0.2, 0.4]),
+        "large": everyday.of_strengths([2.0, 5.0, 1000.0]),
+        "far outliers": everyday.of_shapes(far, [(n, d) for n in (20, 60) for d in (1, 2, 4)]),
+        **everyday.its_own(subject),
+    }
 
 
 class Huber(Minimiser):

@@ -33,6 +33,12 @@ def _uri(svg: bytes) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
+def _compact(svg: str) -> bytes:
+    """Glyphs' outlines are half of a page, and need no space by a command or before a minus."""
+    outline, idle = r'(?<= d=")[^"]*', r" (?=[-A-Z])|(?<=[A-Z]) "
+    return re.sub(outline, lambda path: re.sub(idle, "", path[0]), svg).encode()
+
+
 @functools.cache
 def typeset(latex: str) -> Formula | None:
     """None if the LaTeX is bad, in which case the page shows it as text."""
@@ -43,7 +49,7 @@ def typeset(latex: str) -> Formula | None:
         # An unknown command is passed through as if it were a word.
         if any("\\" in (element.text or "") for element in formula.mathml.iter()):
             return None
-        return Formula(_uri(formula.svg().encode()), *map(round, formula.getsize()))
+        return Formula(_uri(_compact(formula.svg())), *map(round, formula.getsize()))
     except Exception:
         return None
 

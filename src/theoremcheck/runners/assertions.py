@@ -48,7 +48,7 @@ def assert_mean(
 def assert_proportion(
     statistic: Statistic, *, max_draws: int | None = None, seed: int | None = None, **claim: Any
 ) -> Evidence:
-    """The same for the probability of an event, `within` 0.01."""
+    """As `assert_mean`, for the probability of an event, `within` 0.01."""
     __tracebackhide__ = True
     return _assert(Proportion(statistic, **claim), max_draws, seed)
 
@@ -61,7 +61,7 @@ def assert_quantile(
     seed: int | None = None,
     **claim: Any,
 ) -> Evidence:
-    """The same for the q-quantile, `within` 2%. It needs no variance."""
+    """As `assert_mean`, for the q-quantile, `within` 2%. It needs no variance."""
     __tracebackhide__ = True
     return _assert(Quantile(statistic, q, **claim), max_draws, seed)
 

@@ -11,17 +11,22 @@ function words(text) {
     .map((word) => word.replace(/iz(?=[aei])/, "is").replace(/(?<=...)s$/, "").replace(/center/, "centre"));
 }
 
+// "Trade-off" is found by "tradeoff" too.
+const joined = (text) => words((text.match(/\p{L}+(-\p{L}+)+/gu) ?? []).join(" ").replaceAll("-", ""));
+const spelled = (text) => ` ${[...words(text), "|", ...joined(text)].join(" ")} `;
+
 function indexed(card) {
   const text = (selector) => all(selector, card).map((part) => part.alt ?? part.textContent).join(" ");
   const names = card.dataset.names.split("|").map((name) => words(name).join(" "));
   const parts = {
+    names: card.dataset.names,
     id: card.id,
     title: text(".title"),
     chapter: card.closest(".chapter").dataset.title,
     text: text(".known, .formula, .hypotheses, .text, .caveat, figcaption, tbody th"),
   };
-  const spelled = Object.entries(parts).map(([part, each]) => [part, ` ${words(each).join(" ")} `]);
-  return { ...Object.fromEntries(spelled), names: ` ${names.join(" | ")} `, exactly: names, headline: "headline" in card.dataset };
+  const index = Object.fromEntries(Object.entries(parts).map(([part, each]) => [part, spelled(each)]));
+  return { ...index, exactly: [...names, words(card.id).join(" ")], headline: "headline" in card.dataset };
 }
 
 // Zero unless every word begins a word of the card.
@@ -30,6 +35,6 @@ function relevance(index, asked) {
   const scores = asked.map((word) => worth(` ${word}`) + worth(` ${word} `));
   if (!scores.every(Boolean)) return 0;
   const phrase = asked.join(" ");
-  const named = index.exactly.includes(phrase) || index.id.trim() === phrase;
+  const named = index.exactly.includes(phrase);
   return scores.reduce((a, b) => a + b) + 2 * worth(` ${phrase}`) + 40 * named + 3 * index.headline;
 }
