@@ -203,7 +203,11 @@ def serial_mean_var_eq(
         Assumption("the series is a stationary Gaussian AR(1), |ρ| < 1", lambda rho: abs(rho) < 1),
         Assumption("an intercept is fitted", lambda intercept: intercept),
     ],
-    scenarios={"ρ = 0.4": {"rho": 0.4, "n": 30}, "ρ = 0.7": {"rho": 0.7, "n": 50}},
+    scenarios={
+        "ρ = 0.4": {"rho": 0.4, "n": 30},
+        "ρ = 0.7": {"rho": 0.7, "n": 50},
+        "white noise": {"rho": 0.0, "n": 20},
+    },
     fails_when={
         "a random walk": {"rho": 1.0, "n": 30},
         "a mean known to be zero": {"rho": 0.4, "n": 30, "intercept": False},

@@ -24,10 +24,11 @@ from ._figures.generalised_linear import (
 )
 
 # XᵀDX grows with the number of rows, and for counts also with their size.
-years = LinearModel(np.tile(longley()[:, [0, 6]], (12, 1)), [0.3, -0.5])
+years = LinearModel(np.tile(longley()[:, [0, 6]], (16, 1)), [-1.4, 0.3])
 crowded = LinearModel(design(80, 10, np.full(10, 9.0)), np.full(10, 0.3))
 plant_counts = LinearModel(stack_loss(), [3.6, 0.4, 0.2, 0.0])
 trend_counts = LinearModel(longley()[:, [0, 6, 3, 4]], [3.2, 0.5, 0.0, 0.0])
+level_counts = LinearModel(longley(), np.r_[3.2, np.zeros(6)])
 
 
 def probability(eta: Array) -> Array:
@@ -107,7 +108,7 @@ many_counts = Assumption(_LIMIT, lambda truth: well_determined(truth.X, np.exp(t
         ),
         many_labels,
     ],
-    scenarios={"Longley's years, twelve labels each": years},
+    scenarios={"Longley's years, sixteen labels each, a fifth of them ones": years},
     fails_when={"eight rows a weight": crowded},
     caveats=[
         Caveat(
@@ -129,19 +130,27 @@ def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
     The first line holds whenever the likelihood has a maximum, and the chance of that tends to 1.
     With an intercept, it says that the fitted probabilities add up to the number of ones. To first
     order the error is (XᵀDX)⁻¹Xᵀ(y − p), a sum of independent terms, which gives the second.
+
+    That the score Xᵀ(y − p) has covariance XᵀDX is checked exactly. The limit is checked more
+    loosely: the squared length is within a Kolmogorov distance of 0.1 of χ²(d), which alone would
+    not notice an error of 15% in the covariance.
     """
     X, p = truth.X, probability(truth.mean)
 
     def labels(rng: Rng, size: int) -> Array:
         return (rng.random((size, truth.n)) < p).astype(float)
 
-    y = labels(rng, 8)
+    y, precision = labels(rng, 8), information(X, p * (1 - p))
+    if_one, if_zero = X.T * (1 - p), X.T * (0 - p)
     return {
         "score equations": Exact(probability(fit(X, y, 0.0) @ X.T) @ X, equals=y @ X, scale=len(X)),
+        "covariance of the score": Exact(
+            if_one * p @ if_one.T + if_zero * (1 - p) @ if_zero.T, equals=precision
+        ),
         "the law of the error": in_the_limit(
             lambda rng, size: fit(X, labels(rng, size), 0.0),
             truth.weights,
-            information(X, p * (1 - p)),
+            precision,
             within=0.1,
         ),
     }
@@ -268,6 +277,7 @@ def poisson_tendsto_normal(fit: Fit, truth: LinearModel, phi: float | Array, rng
     scenarios={
         "Longley, two needless columns": {"truth": trend_counts, "q": 2},
         "stack loss, one needless column": {"truth": plant_counts, "q": 1},
+        "Longley, six needless columns": {"truth": level_counts, "q": 6},
     },
     fails_when={
         "overdispersed counts": {"truth": trend_counts, "q": 2, "phi": 3.0},
@@ -290,7 +300,7 @@ def likelihood_ratio_tendsto_chi2(fit: Fit, truth: LinearModel, q: int, phi: flo
 
     Near its maximum the log-likelihood ℓ is quadratic, so twice the gain is the squared length of
     a standard Gaussian vector in q dimensions. The limit does not depend on the other weights. It
-    is checked here for Poisson regression, where D = diag μ.
+    is checked here for Poisson regression, where D = diag μ, to a Kolmogorov distance of 0.05.
     """
     mu = np.exp(truth.mean)
     return Distribution(

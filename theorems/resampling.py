@@ -72,6 +72,26 @@ def conformal_quantile(scores: Array, alpha: float) -> Array:
     return np.sort(scores, axis=-1)[..., rank - 1]
 
 
+def left_out(model: LinearModel, drawn: Array, y: Array) -> tuple[Array, Array]:
+    """Of a light ridge fitted without row i or the last row: Rᵢ, and its error on the last."""
+    X, new = model.X[drawn[:, :-1]], model.X[drawn[:, -1:]]
+    n = X.shape[1]
+    without = X.mT[:, None] * (1 - np.eye(n))[:, None]
+    gram = without @ X[:, None] + 0.01 * np.eye(model.d)
+    w = solve(gram, without @ y[:, None, :-1, None])[..., 0]
+    return np.abs(y[:, :-1] - np.vecdot(X, w)), y[:, -1:] - np.vecdot(new, w)
+
+
+def hostile_errors(rows: int, few: int) -> Array:
+    """Entry (i, j) is the error on row i of a method that is fitted without rows i and j.
+
+    It errs only on the first few rows: when j is not one of them, or is in the half of them that
+    follows i round a circle.
+    """
+    i, j = np.indices((rows, rows))
+    return ((i < few) & ((j >= few) | ((j - i - 1) % few < few // 2))).astype(float)
+
+
 @theorem(
     "bootstrap.residual",
     r"\mathbb{E}_*\, \hat w_* = \hat w, \qquad"
@@ -255,6 +275,7 @@ def split_conformal_coverage_eq(
         "stack loss, a wrong model": {"model": curved, "n": 19, "alpha": 0.1},
         "Longley": {"model": economy, "n": 15, "alpha": 0.125},
         "as many columns as rows": {"model": nine_columns, "n": 9, "alpha": 0.1},
+        "a hostile method": {"n": 19, "alpha": 0.1},
     },
     fails_when={"a noisier new row": {"model": plant, "n": 19, "alpha": 0.1, "shift": 4.0}},
     figure=partial(coverage_of_jackknives, conformal_quantile),
@@ -262,32 +283,41 @@ def split_conformal_coverage_eq(
     source="Barber, Candès, Ramdas and Tibshirani (2021)",
 )
 def jackknife_plus_coverage_ge(
-    model: LinearModel, n: int, alpha: float, rng: Rng, shift: float = 1.0
+    n: int, alpha: float, rng: Rng, model: LinearModel | None = None, shift: float = 1.0
 ) -> Claims:
     """The jackknife+ covers with probability at least 1 − 2α, and holds no rows back.
 
     f̂₋ᵢ is fitted without row i, by any method that ignores the order of the rows: here, a light
     ridge. Of n values, q⁺ is the k-th smallest and q⁻ the k-th largest, k = ⌈(n + 1)(1 − α)⌉.
     Coverage is usually near 1 − α. The plain jackknife, which centres every residual on the full
-    fit, has no such guarantee when the fit is unstable.
+    fit, has no such guarantee when the fit is unstable. The factor 2 is needed: a hostile method
+    makes the jackknife+ miss 2⌊(n + 1)α⌋ − 1 of n + 1 rows, and so cover 85% at n = 19, α = 0.1.
     """
-    kept = 1 - np.eye(n)
 
-    def covered(drawn: Array, y: Array) -> Array:
-        X, new = model.X[drawn[:, :-1]], model.X[drawn[:, -1:]]
-        without = X.mT[:, None] * kept[:, None]
-        gram = without @ X[:, None] + 0.01 * np.eye(model.d)
-        w = solve(gram, without @ y[:, None, :-1, None])[..., 0]
-        R, errors = np.abs(y[:, :-1] - np.vecdot(X, w)), y[:, -1:] - np.vecdot(new, w)
+    def covered(R: Array, errors: Array) -> Array:
         return conformal_quantile(np.array([R - errors, R + errors]), alpha).min(axis=0) >= 0
 
-    drawn, y = (each[0, in_every_turn(n + 1)] for each in population(model, rng, 1, n + 1))
+    turns, sharp = in_every_turn(n + 1), {}
+    if model is None:
+        missed = 2 * math.floor((n + 1) * alpha) - 1
+        E, others, new = hostile_errors(n + 1, missed), turns[:, :-1], turns[:, -1:]
+        in_turn, mirrored = (covered(E[others, new], sign * E[new, others]) for sign in (1, -1))
+        sharp["rows missed, above or below"] = Exact(
+            np.sum([~in_turn, ~mirrored], axis=1), equals=missed
+        )
+    else:
+        drawn, y = (each[0, turns] for each in population(model, rng, 1, n + 1))
+        in_turn = covered(*left_out(model, drawn, y))
+
+    def trials(rng: Rng, size: int) -> Array:
+        if model is None:  # The same n + 1 rows, in a random order.
+            return rng.choice(in_turn, size)
+        return covered(*left_out(model, *population(model, rng, size, n + 1, shift)))
+
     return {
-        "coverage": Proportion(
-            lambda rng, size: covered(*population(model, rng, size, n + 1, shift)),
-            at_least=1 - 2 * alpha,
-        ),
+        "coverage": Proportion(trials, at_least=1 - 2 * alpha),
         "the share of n + 1 rows that the others cover": Exact(
-            covered(drawn, y).mean(), at_least=1 - 2 * alpha
+            in_turn.mean(), at_least=1 - 2 * alpha
         ),
+        **sharp,
     }

@@ -9,6 +9,8 @@ MUTANTS = {
     "logit.mle": [
         ridged_logistic,
         WrongFormula("p in place of p(1 − p)", "(X, p * (1 - p))", "(X, p)"),
+        WrongFormula("¼ in place of p(1 − p)", "(X, p * (1 - p))", "(X, np.full_like(p, 0.25))"),
+        WrongFormula("15% too much information", "(X, p * (1 - p))", "(X, 1.15 * p * (1 - p))"),
     ],
     "logit.separation": [
         ridged_logistic,
@@ -20,6 +22,7 @@ MUTANTS = {
     ],
     "glm.wilks": [
         WrongFormula("forgets to double the gain", "return 2 * np.sum(", "return np.sum("),
+        WrongFormula("2.2 in place of 2", "return 2 * np.sum(", "return 2.2 * np.sum("),
         WrongFormula("counts every column", "chi2(q)", "chi2(truth.d)"),
     ],
 }
