@@ -24,7 +24,7 @@ from ._figures.generalised_linear import (
 )
 
 # XᵀDX grows with the number of rows, and for counts also with their size.
-years = LinearModel(np.tile(longley()[:, [0, 6]], (16, 1)), [-1.4, 0.3])
+years = LinearModel(np.tile(longley()[:, [0, 6]], (12, 1)), [-1.4, 0.3])
 crowded = LinearModel(design(80, 10, np.full(10, 9.0)), np.full(10, 0.3))
 plant_counts = LinearModel(stack_loss(), [3.6, 0.4, 0.2, 0.0])
 trend_counts = LinearModel(longley()[:, [0, 6, 3, 4]], [3.2, 0.5, 0.0, 0.0])
@@ -108,7 +108,7 @@ many_counts = Assumption(_LIMIT, lambda truth: well_determined(truth.X, np.exp(t
         ),
         many_labels,
     ],
-    scenarios={"Longley's years, sixteen labels each, a fifth of them ones": years},
+    scenarios={"Longley's years, twelve labels each, a fifth of them ones": years},
     fails_when={"eight rows a weight": crowded},
     caveats=[
         Caveat(
