@@ -227,6 +227,7 @@ def test_the_keyboard_can_skip_to_the_text(visit):
 def test_one_subjects_findings_are_not_shown_under_another(visit):
     page = visit()
     expect(page.locator(".totals tbody tr")).to_have_count(2)
+    expect(page.locator(".matrix thead th").first).to_have_css("position", "sticky")
     expect(page.locator(".finding:visible")).to_have_count(2)
     page.get_by_label("Subject", exact=True).select_option(BUILT_IN)
     expect(page.locator(".finding:visible")).to_have_count(0)
@@ -273,6 +274,7 @@ def test_a_phone_never_scrolls_sideways(visit):
     page = visit(viewport={"width": 360, "height": 740})
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.get_by_role("searchbox").bounding_box()["width"] > 300
 
 
 def test_it_reads_without_javascript(visit):
