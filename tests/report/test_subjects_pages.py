@@ -7,6 +7,10 @@ import re
 
 import pytest
 
+from theoremcheck.decision.evidence import Verdict
+from theoremcheck.record.files import read
+from theoremcheck.report.plots import plots_of
+
 RIGHT = """
 import numpy as np
 
@@ -78,22 +82,31 @@ def test_a_comparison_tells_one_fault_once(cli, write, folder):
 def test_a_run_is_brief_and_a_replay_prints_the_numbers_of_the_card(shell, folder):
     chapter = "--pyargs theoremcheck.theorems.weight_error"
     status, output = shell(f"pytest -q {chapter} --theorem-report r.json")
-    found = results_in(folder / "r.json")
+    found = read(folder / "r.json").results
     assert status == 0
-    assert any(result["counterexample"] for result in found)
+    assert any(result.counterexample for result in found)
     assert len(output.splitlines()) < 10
-    card = next(r for r in found if (r["theorem"], r["scenario"]) == ("minnorm.risk", "tall"))
-    status, output = shell(f"{card['replay']} --theorem-report again.json")
+    card = next(r for r in found if r.name == "minnorm.risk[tall]")
+    status, output = shell(f"{card.replay} --theorem-report again.json")
     assert status == 0
-    assert f"{card['claims'][0]['point']['target']:.4g}" in output
+    assert all(figure in output for figure in card.claims[0].point.figures())
 
 
 @pytest.fixture
 def homework(write, folder):
     (folder / "class").mkdir()
-    handed_in = {"=a": RIGHT, "b": SLIPPED, "c": "def fit(:", "d": "raise SystemExit", "e": RIGHT}
+    handed_in = {
+        "=a": "import scipy.linalg\nfrom _shared import fit",
+        "_shared": RIGHT,
+        "b": SLIPPED,
+        "c": "def fit(:",
+        "d": "raise KeyboardInterrupt",
+        "e": f"{SLIPPED}\nimport theoremcheck as t\nfit = t.Ridge(fit, loss='sum')",
+        "scipy": RIGHT,
+    }
     for name, source in handed_in.items():
         write(f"class/{name}.py", source)
+    write("class/late.PY", RIGHT)
     return "verify class/:fit --as ridge --loss mean --quick"
 
 
@@ -102,13 +115,47 @@ def test_a_broken_file_costs_only_its_own_row(cli, homework, folder):
     with (folder / "marks.csv").open(encoding="utf-8") as file:
         rows = {row["subject"]: row for row in csv.DictReader(file)}
     verdicts = {name: row["verdict"] for name, row in rows.items()}
-    assert verdicts == {"'=a": "pass", "b": "fail", "c": "error", "d": "error", "e": "pass"}
-    assert [rows[name]["mark"] for name in "ce"] == ["0.000", "1.000"]
+    assert verdicts == {
+        "'=a": "pass",
+        "b": "fail",
+        "c": "error",
+        "d": "error",
+        "e": "error",
+        "scipy": "pass",
+    }
+    assert [rows[name]["mark"] for name in ("c", "scipy")] == ["0.000", "1.000"]
     assert "SyntaxError" in rows["c"]["finding"]
-    assert "5 subjects" in text_of(folder / "r.html")
+    assert "sets its own kind" in rows["e"]["finding"]
+    assert "6 subjects" in text_of(folder / "r.html")
+    assert "_shared.py, late.PY" in text_of(folder / "r.html")
 
 
-def test_marks_replace_no_other_file(cli, homework, write, folder):
-    write("grades.csv", "name,grade\n")
+def test_an_interrupted_run_writes_no_marks(cli, homework, folder, monkeypatch):
+    monkeypatch.setattr("theoremcheck.cli.verify.interrupted", lambda: True)
+    assert cli(f"{homework} --marks marks.csv")[0] == 130
+    assert not (folder / "marks.csv").exists()
+
+
+def test_a_smallest_case_finds_the_modules_beside_its_subject(cli, shell, write, folder):
+    (folder / "mine").mkdir()
+    write("mine/helper.py", SLIPPED)
+    write("mine/my.py", "import helper\nfit = lambda X, y, lam: helper.fit(X, y, lam)")
+    cli("verify mine/my.py:fit --as ridge --loss mean --quick --report r.json")
+    write("case.py", next(r["example"] for r in results_in(folder / "r.json") if r["example"]))
+    assert shell("python case.py")[1].startswith("got")
+
+
+def test_silently_wrong_levels_stand_out(cli, write, folder):
+    write("my.py", "import numpy as np\nfit = lambda X, y: np.linalg.lstsq(X, y, rcond=1e-5)[0]")
+    cli("verify my.py:fit --as least-squares -k column_scales --report r.json")
+    (_, plot), *_ = plots_of(read(folder / "r.json").results, automatic=False)
+    assert [series.label for series in plot.series if series.style == "alarm"] == ["silently wrong"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name,grade\n", f"subject,verdict,mark,{','.join(Verdict)},finding,comment\n"]
+)
+def test_marks_replace_no_other_file(cli, homework, write, folder, text):
+    write("grades.csv", text)
     assert cli(f"{homework} --marks grades.csv")[0] == 2
-    assert (folder / "grades.csv").read_text() == "name,grade\n"
+    assert (folder / "grades.csv").read_text() == text

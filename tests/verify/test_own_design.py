@@ -157,3 +157,9 @@ def test_a_column_that_cannot_be_used_is_refused(folder, columns, complaint):
     (folder / "data.csv").write_text(GAPPY)
     with pytest.raises(DeclarationError, match=complaint):
         read_table(folder / "data.csv", "price", columns, drop_incomplete=True)
+
+
+def test_totals_are_refused_though_a_row_is_dropped(folder):
+    (folder / "data.csv").write_text(CLEAN.replace("-1", "?") + "16.25,13,84.75\n")
+    with pytest.raises(DeclarationError, match="totals"):
+        read_table(folder / "data.csv", "price", drop_incomplete=True)

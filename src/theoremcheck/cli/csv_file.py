@@ -68,6 +68,9 @@ def _read(
         choices += [f"Left out by --columns: {', '.join(others)}."] * bool(others)
         used = used[[*chosen, target]]
     if drop_incomplete:
+        # Totals count the rows that are about to be dropped.
+        summed = used.loc[:, used.apply(lambda cells: cells.str.fullmatch(NUMBER).any())]
+        _refuse_totals(as_numbers(summed.mask(summed.isin(MISSING), "0"), delimiter)[0])
         used, note = _complete_rows(used)
         choices.append(note)
     table, more = as_numbers(used, delimiter)

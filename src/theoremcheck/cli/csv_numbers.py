@@ -9,7 +9,8 @@ from theoremcheck._base import DeclarationError
 
 NUMBER = re.compile(r"[+−-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+−-]?[0-9]+)?")
 MISSING = [
-    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!"),
+    *("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?"),
+    *("#N/A", "#NUM!", "#DIV/0!", "#VALUE!"),
     *("Inf", "-Inf", "inf", "-inf"),
     *(f".{letter}" for letter in ["", *string.ascii_lowercase]),  # Stata's.
 ]

@@ -16,7 +16,9 @@ from theoremcheck.report import outline
 from theoremcheck.report.escaping import inert
 
 _HEADER = ["subject", "verdict", "mark", *map(str, Verdict), "finding"]
-_LOADS = Description(title="Its file can be loaded.", chapter="Loading", order=(-9, 0))
+_LOADS = Description(
+    title="Its file can be loaded and run to the end.", chapter="Loading", order=(-9, 0)
+)
 
 
 def of_folder(
@@ -26,7 +28,8 @@ def of_folder(
     verify: Callable[[Namespace], tuple[Record, bool]],
 ) -> tuple[Record, bool]:
     """The record of all its files, and whether the run was interrupted."""
-    files = sorted(path for path in folder.glob("*.py") if not path.name.startswith((".", "_")))
+    entries = sorted(p for p in folder.glob("*") if not p.name.startswith((".", "__")))
+    files = [path for path in entries if path.suffix == ".py" and not path.name.startswith("_")]
     if not files:
         raise DeclarationError(f"{folder} holds no .py file. Check the path.")
     records, complaints, stopped = [], [], False
@@ -35,24 +38,39 @@ def of_folder(
             record, stopped = verify(Namespace(**vars(arguments) | {"subject": f"{path}:{name}"}))
         except DeclarationError as error:
             complaints.append(str(error))
-            record = _of_a_broken_file(str(error), arguments.seed)
+            record = _unmarked(Verdict.ERROR, str(error), arguments.seed)
         except KeyboardInterrupt:
             record, stopped = Record(seed=arguments.seed, complete=False, results=[]), True
+        if not (stopped or record.complete or any(r.verdict.red for r in record.results)):
+            record = _unmarked(Verdict.INCONCLUSIVE, record.extent, arguments.seed)
         records.append((path.stem, _named(record, path.stem)))
         if stopped:
             break
     if len(complaints) == len(files):
         raise DeclarationError(f"No file could be verified. {complaints[0]}")
-    merged = merge(records)
-    return replace(merged, complete=merged.complete and not stopped), stopped
+    merged, notes = merge(records), _notes(records)
+    if others := [path.name for path in entries if path not in files]:
+        notes.append(f"Passed over, as no .py file or for a leading _: {', '.join(others)}.")
+    return replace(merged, complete=merged.complete and not stopped, notes=notes), stopped
 
 
-def _of_a_broken_file(complaint: str, seed: int) -> Record:
+def _notes(records: list[tuple[str, Record]]) -> list[str]:
+    """A note says whose it is, unless it is everyone's."""
+    judged = [record for _, record in records if record.profiles]
+    notes = (
+        note if all(note in other.notes for other in judged) else f"{name}: {note}"
+        for name, record in records
+        for note in record.notes
+    )
+    return list(dict.fromkeys(notes))
+
+
+def _unmarked(verdict: Verdict, complaint: str, seed: int) -> Record:
     found = Result(
         theorem="load",
         scenario="import",
         subject="",
-        verdict=Verdict.ERROR,
+        verdict=verdict,
         summary=complaint,
         seed=seed,
         edition=EDITION,
@@ -69,10 +87,12 @@ def _named(record: Record, name: str) -> Record:
 
 
 def require_ours(path: Path) -> None:
+    if path.suffix.lower() != ".csv":
+        raise RecordError(f"--marks is {path}. Give a name that ends in .csv.")
     with writing(path):
-        if path.exists() and not path.read_bytes().startswith(",".join(_HEADER).encode()):
+        if path.exists() and not path.read_bytes().startswith(f"{','.join(_HEADER)}\n".encode()):
             raise RecordError(
-                f"--marks would replace {path}, which holds no marks of ours. Choose another name."
+                f"--marks would replace {path}, which is not as we write it. Choose another name."
             )
 
 
@@ -86,7 +106,7 @@ def write_marks(record: Record, path: Path, strict: bool) -> None:
         good = counts.get(Verdict.PASS, 0) + counts.get(Verdict.FRAGILE, 0) * (not strict)
         judged = sum(counts.values()) - counts.get(Verdict.SKIP, 0)
         finding = outline.main_finding(troubles, subject)
-        mark = f"{good / judged:.3f}" if judged else ""
+        mark = f"{good / judged:.3f}" if judged and worst(counts) != Verdict.INCONCLUSIVE else ""
         table.writerow(
             [
                 inert(subject),

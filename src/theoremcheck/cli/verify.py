@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +45,8 @@ def verify(arguments: Namespace) -> int:
         marking.require_ours(arguments.marks)
     # Without the slash, a folder is a package to import.
     if place.endswith(("/", os.sep)):
-        record, stopped = marking.of_folder(Path(place), name, arguments, _verified)
+        each = partial(_verified, handed_in=True)
+        record, stopped = marking.of_folder(Path(place), name, arguments, each)
         show: Callable[[Record], None] = show_totals
     else:
         (record, stopped), show = _verified(arguments), show_verification
@@ -53,18 +55,21 @@ def verify(arguments: Namespace) -> int:
         try:
             if arguments.report and record.results:
                 publish(record, arguments.report)
-            if arguments.marks and record.results:
+            if arguments.marks and not stopped:
                 marking.write_marks(record, arguments.marks, arguments.strict)
         finally:
             show(record)
+    if arguments.marks and stopped:
+        print(f"{arguments.marks} was not written, since the run is not whole.")
     if report := arguments.report:
         print(f"Report: {report}" if record.results else old_report_notice(report, report))
     return INTERRUPTED if stopped else _status(record, arguments.strict)
 
 
-def _verified(arguments: Namespace) -> tuple[Record, bool]:
+def _verified(arguments: Namespace, handed_in: bool = False) -> tuple[Record, bool]:
     """The record of one subject, and whether the run was interrupted."""
     address = Address.of(arguments.subject, arguments.kind, _options(arguments), arguments.theorems)
+    address = address.as_handed_in() if handed_in else address
     settings = Settings(arguments.seed, arguments.max_draws)
     effort = Effort(arguments.quick, arguments.max_fits)
     known, jobs = read_known(arguments.known) if arguments.known else {}, cores(arguments.jobs)

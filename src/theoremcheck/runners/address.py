@@ -6,7 +6,7 @@ import pickle
 import sys
 import types
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
@@ -20,10 +20,14 @@ from theoremcheck.subjects.calling import describe_exception
 
 @dataclass(frozen=True)
 class Source:
-    """A module by name, or a file. A file travels with its text, though its imports do not."""
+    """A module by name, or a file. A file travels with its text, though its imports do not.
+
+    A file that is `handed_in` shares a folder with other people's, whose names must hide no module.
+    """
 
     place: str
     text: bytes | None = None
+    handed_in: bool = False
 
     @classmethod
     def of(cls, place: str) -> Self:
@@ -45,11 +49,14 @@ class Source:
             return (
                 importlib.import_module(self.place) if self.text is None else self._run(self.text)
             )
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise DeclarationError(
                 f"Importing {self.label} {describe_exception(error)}. Check its name, and that it "
                 "imports cleanly in this environment."
             ) from None
+
+    def search(self, folder: str) -> None:
+        sys.path.insert(len(sys.path) if self.handed_in else 0, folder)
 
     def _run(self, source: bytes) -> types.ModuleType:
         path = Path(self.place)
@@ -61,8 +68,9 @@ class Source:
         loaded = sys.modules.get(".".join([*packages, path.stem]))
         if loaded and getattr(loaded, "__file__", None) == str(path):
             return loaded
-        sys.path[:0] = [str(root), str(path.parent)][: 1 + (not packages)]
-        module = types.ModuleType(".".join([*packages, path.stem]))
+        self.search(str(root))
+        name = "_handed_in" if self.handed_in else path.stem
+        module = types.ModuleType(".".join([*packages, name]))
         module.__file__, module.__package__ = str(path), ".".join(packages)
         sys.modules.setdefault(module.__name__, module)
         exec(compile(source, path, "exec"), vars(module))
@@ -106,6 +114,9 @@ class Address:
             raise DeclarationError(f"The target is {target!r}. Write file.py:name or module:name.")
         return cls(Source.of(place), attribute, kind, options, tuple(map(Source.of, theorems)))
 
+    def as_handed_in(self) -> Self:
+        return replace(self, source=replace(self.source, handed_in=True))
+
     @property
     def place(self) -> str:
         return self.source.place
@@ -113,7 +124,7 @@ class Address:
     def try_to_load(self) -> tuple[Kind | None, Declaration | str]:
         """Runs the user's code, and changes `sys.path`: call it in a process of its own."""
         before = list(sys.path)
-        sys.path.insert(0, self.folder)
+        self.source.search(self.folder)
         try:
             modules = [source.load() for source in (self.source, *self.theorems)]
             kind = kind_named(self.kind) if self.kind else None
@@ -138,6 +149,10 @@ class Address:
                     * Path(self.place).is_dir()
                 )
             found = getattr(found, part)
+        if self.source.handed_in and self.kind and isinstance(found, Kind):
+            raise DeclarationError(
+                f"{self.source.label} sets its own kind and options. Hand in the plain function."
+            )
         return found
 
     def _theorems_about(self, subject: Kind) -> list[Any]:

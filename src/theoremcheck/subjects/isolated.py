@@ -103,6 +103,7 @@ class Isolated(Elsewhere):
         return self._receive()
 
     def _send(self, requests: Sequence[object], timeout: float) -> None:
+        self._allowed = timeout
         with contextlib.suppress(OSError):  # If it has died, receiving will say how.
             pickle.dump((requests, timeout), self._process.stdin)
             self._process.stdin.flush()
@@ -120,7 +121,7 @@ class Isolated(Elsewhere):
         code, hung = self._process.returncode, b"Timeout (" in self._alarm.read()
         self.close()
         if hung or code is None:
-            return f"hung: it gave no answer within the timeout of {self._timeout:g} s"
+            return f"hung: it gave no answer within the timeout of {self._allowed:g} s"
         if -code in [getattr(signal, name, None) for name in _FROM_OUTSIDE]:
             raise _Killed(signal.strsignal(-code))
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"

@@ -77,4 +77,6 @@ def _import_of(target: Any) -> tuple[str, str]:
         )
         return f"from {home} import {top}", name
     path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    return f"from runpy import run_path\n{top} = run_path({path.as_posix()!r})[{top!r}]", name
+    beside = f"import sys\nsys.path.append({path.parent.as_posix()!r})\n" * bool(path.parent.name)
+    loading = f"from runpy import run_path\n{top} = run_path({path.as_posix()!r})[{top!r}]"
+    return beside + loading, name
