@@ -122,7 +122,9 @@ class Address:
         return self.source.place
 
     def try_to_load(self) -> tuple[Kind | None, Declaration | str]:
-        """Runs the user's code, and changes `sys.path`: call it in a process of its own."""
+        """Runs the user's code in the user's folder, and changes `sys.path`: give it a process."""
+        if Path(self.folder).is_dir():  # A cluster's worker starts elsewhere, and may not have it.
+            os.chdir(self.folder)
         before = list(sys.path)
         self.source.search(self.folder)
         try:
