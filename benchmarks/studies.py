@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from tables import show
 
-from theoremcheck import study
+from theoremcheck import Study, study
 from theoremcheck.cli import main
 
 REPS, ROUNDS = 2000, 3
@@ -81,6 +81,11 @@ def rows(folder):
     summarise(small)
     read = ratio(lambda: summarise(large), lambda: pd.read_csv(large))
     yield ["reading and summarising 10⁶ rows, over pandas' reading them", read]
+    frame = pd.read_csv(large).rename(columns={"b": "estimate"})
+    alone = ratio(
+        lambda: Study.from_estimates(frame, truth=0, by="n").summary(), lambda: pd.read_csv(large)
+    )
+    yield ["summarising them alone, over the same", alone]
     yield ["10⁶ rows over 10⁵", ratio(lambda: summarise(large), lambda: summarise(small))]
 
 

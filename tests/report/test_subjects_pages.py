@@ -111,7 +111,8 @@ def homework(write, folder):
 
 
 def test_a_broken_file_costs_only_its_own_row(cli, homework, folder):
-    assert cli(f"{homework} --marks marks.csv --report r.html")[0] == 1
+    status, output = cli(f"{homework} --marks marks.csv --report r.html")
+    assert (status, "Verifying b.py, 2 of 6." in output) == (1, True)
     with (folder / "marks.csv").open(encoding="utf-8") as file:
         rows = {row["subject"]: row for row in csv.DictReader(file)}
     verdicts = {name: row["verdict"] for name, row in rows.items()}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +14,7 @@ from theoremcheck.record.assemble import merge
 from theoremcheck.record.destination import RecordError, replace_file, writing
 from theoremcheck.record.schema import EDITION, Coverage, Description, Record, Result
 from theoremcheck.report import outline
-from theoremcheck.report.escaping import inert
+from theoremcheck.report.escaping import inert, printable
 
 _HEADER = ["subject", "verdict", "mark", *map(str, Verdict), "finding"]
 _LOADS = Description(
@@ -33,7 +34,8 @@ def of_folder(
     if not files:
         raise DeclarationError(f"{folder} holds no .py file. Check the path.")
     records, complaints, stopped = [], [], False
-    for path in files:
+    for number, path in enumerate(files, start=1):
+        print(printable(f"Verifying {path.name}, {number} of {len(files)}."), file=sys.stderr)
         try:
             record, stopped = verify(Namespace(**vars(arguments) | {"subject": f"{path}:{name}"}))
         except DeclarationError as error:

@@ -11,7 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from theoremcheck._base import Array
 from theoremcheck.claims.plots import Numbers, Plot, Series
@@ -151,10 +151,10 @@ def _draw_residuals(axes: Axes, plot: Plot) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(4, symmetric=True))
 
 
-def _power_of_ten(value: float, _: object = None) -> str:
-    if 1e-3 <= value < 1e5 or value <= 0:
-        return f"{value:g}"
+def _power_of_ten(value: float, _: object) -> str:
     mantissa, exponent = f"{value:.0e}".split("e")
+    if not int(exponent):
+        return mantissa
     return f"{mantissa}·".removeprefix("1·") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
 
 
@@ -169,7 +169,7 @@ def _scale_axes(main: Axes, lowest: Axes, plot: Plot) -> None:
         low, high = axis.get_view_interval()
         if high < 100 * low:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 4 * low else range(1, 10)))
-        axis.set_major_formatter(FuncFormatter(_power_of_ten))
+        axis.set_major_formatter("{x:g}" if low > 1e-4 and high < 1e5 else _power_of_ten)
         axis.set_minor_locator(NullLocator())
     if plot.categories:
         width = max(12, 78 // len(plot.categories))

@@ -96,8 +96,7 @@ class _Replicates:
             if self.failed > quantity.allow_failed * self._tried:
                 raise NotFinite(
                     f"{self.failed:,} of {self._tried:,} replicates gave no answer: mend the "
-                    "method, "
-                    "or say with allow_failed= what share may be left out"
+                    "method, or say with allow_failed= what share may be left out"
                 )
             self._waiting = np.append(self._waiting, values[~np.isnan(values)])
         values, self._waiting = np.split(self._waiting, [total - self.count])

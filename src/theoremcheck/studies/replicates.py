@@ -145,8 +145,7 @@ def _read(name: str, returned: Any) -> dict[str, float]:
         pass
     raise DeclarationError(
         f"The method {name} returned {returned!r:.200}. Return an estimate, a tuple (estimate, "
-        "se), "
-        "or a dict with estimate and any of se, low and high, p and df, each one number."
+        "se), or a dict with estimate and any of se, low and high, p and df, each one number."
     )
 
 

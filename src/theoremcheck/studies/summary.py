@@ -74,8 +74,8 @@ def _troubles(estimates: Estimates) -> Iterator[str]:
     if left_out := int(np.count_nonzero(~estimates.usable)):
         yield (
             f"{left_out:,} of {len(frame):,} rows lack an estimate or its error, and are left out "
-            "of "
-            "every measure. If the fits that fail are unlike the others, the measures are biased."
+            "of every measure. If the fits that fail are unlike the others, the measures are "
+            "biased."
         )
     for column, verb in {"error": "", "warning": "warned "}.items():
         if column in frame:
