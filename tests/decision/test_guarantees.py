@@ -129,6 +129,17 @@ def test_when_the_time_is_up_it_says_which_way_it_leans_and_for_how_long(monkeyp
             "fail",
         ),
         (lambda g, size: g.normal(size=size), lambda g, size: g.standard_t(3, size), "fail"),
+        (lambda g, size: g.pareto(0.25, size), lambda g, size: 2 * g.pareto(0.25, size), "fail"),
+        (
+            lambda g, size: np.float32(g.normal(size=size) ** -2),
+            lambda g, size: 2 * g.normal(size=size) ** -2,
+            "fail",
+        ),
+        (
+            lambda g, size: stats.norm.sf(g.normal(6, 2, size)),
+            lambda g, size: 1 - stats.norm.cdf(g.normal(6, 2, size)),
+            "fail",
+        ),
         (lambda g, size: g.poisson(3, size), lambda g, size: g.binomial(6, 0.5, size), "fail"),
     ],
 )

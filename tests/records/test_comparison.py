@@ -89,3 +89,14 @@ def test_merging_keeps_both_runs_of_one_subject():
     merged = merge([("old", one("pass")), ("new", replace(one("fail"), complete=False))])
     assert {r.subject: r.verdict for r in merged.results} == {"f (old)": "pass", "f (new)": "fail"}
     assert not merged.complete
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1, 0), (1.05, 1)])
+def test_a_looser_accuracy_is_told_and_hides_no_regression(cli, write, factor, status):
+    fit = "import numpy as np\nfit = lambda X, y: {} * np.linalg.lstsq(X, y)[0]"
+    for name, times, options in [("old", 1, ""), ("new", factor, "--rtol 0.1")]:
+        write("my.py", fit.format(times))
+        verify = f"verify my.py:fit --as min-norm --quick -k shapes {options}"
+        assert cli(f"{verify} --report {name}.json")[0] == 0
+    found, output = cli("compare old.json new.json")
+    assert (found, "Accuracy: rounding → a relative error of 0.1" in output) == (status, True)

@@ -138,3 +138,26 @@ def test_the_search_moves_within_a_constraint_or_says_that_it_cannot():
     assert first_red(within(lambda w: w.min() >= 0 and abs(w.sum() - 1) < 1e-12)).verdict == "fail"
     alone = within(lambda w: np.all(w == 1 / len(w)))
     assert next(results(alone, "everyday.shapes.tall")).verdict == "skip"
+
+
+@pytest.mark.parametrize("slack", [1e-12, 1e-8, 1e-5])
+def test_the_slack_in_a_constraint_is_no_witness(slack):
+    def objective(X, y, w):
+        return np.sum((y - X @ w) ** 2) if abs(w.sum() - 1) < slack else np.inf
+
+    def summing_to_one(direction):
+        def fit(X, y):
+            w, along = lstsq(X, y), direction(X.T @ X, np.ones(X.shape[1]))
+            return w + along * (1 - w.sum()) / along.sum()
+
+        return Minimises(fit, objective)
+
+    assert first_red(summing_to_one(np.linalg.solve), "everyday.shapes", "everyday.labels") is None
+    assert first_red(summing_to_one(lambda _, ones: ones), "everyday.shapes").verdict == "fail"
+
+
+def test_the_same_numbers_in_another_shape_do_not_agree():
+    def table(X, y):
+        return np.outer(lstsq(X, y), [1, 2])
+
+    assert first_red(AgreesWith(lambda X, y: table(X, y).reshape(2, -1), table)).verdict == "fail"

@@ -77,3 +77,21 @@ def test_a_declared_accuracy_is_allowed_and_held_to():
 
     assert first_red(MinNorm(rough, rtol=1e-4), "everyday.shapes") is None
     assert "it promises 1e-06" in first_red(MinNorm(rough, rtol=1e-6), "everyday.shapes").summary
+
+
+class Derives:
+    def __init__(self, alpha=1.0):
+        self.alpha, self.root = alpha, alpha**0.5
+
+    def fit(self, X, y):
+        self.coef_ = ridge_by_svd(X, y, self.root**2)
+
+
+class DerivesAgain(Derives):
+    def set_params(self, alpha):
+        self.__init__(alpha)
+
+
+@pytest.mark.parametrize("instance", [Derives(2.0), DerivesAgain(2.0)])
+def test_an_instance_may_derive_other_values_from_its_penalty(instance):
+    assert first_red(Ridge(instance, loss="sum"), "everyday.penalties") is None

@@ -182,6 +182,11 @@ def cluster_in_one_byte(X, y, groups):
     return cluster_by_masks(X, y, groups.astype(np.uint8))
 
 
+@fault(kinds.ClusterCovariance, None, flavour="CR0")
+def cluster_in_single_precision(X, y, groups):
+    return cluster_by_masks(X, y, groups.astype(np.float32))
+
+
 @fault(kinds.HACCovariance, "one lag too few")
 def hac_with_a_narrow_kernel(X, y, lags):
     return hac_by_convolution(X, y, lags, width=lags)
@@ -200,3 +205,23 @@ def hac_corrected(X, y, lags):
 @fault(kinds.HACCovariance, "one lag too many")
 def hac_that_takes_zero_for_unset(X, y, lags):
     return hac_by_convolution(X, y, lags or 1)
+
+
+@fault(kinds.Poisson, None, loss="mean", intercept=True, offset=True)
+def poisson_with_a_clipped_offset(X, y, penalty, offset=None):
+    offset = None if offset is None else offset.clip(-5, 5)
+    return estimators.poisson(X, y, penalty, intercept=True, offset=offset)
+
+
+@fault(kinds.Logistic, None, loss="mean", weights=True)
+def logistic_with_capped_weights(X, y, penalty, sample_weight=None):
+    if sample_weight is not None:
+        sample_weight = np.minimum(sample_weight, 100 * np.median(sample_weight[sample_weight > 0]))
+    return estimators.logistic(X, y, penalty, sample_weight=sample_weight)
+
+
+@fault(kinds.NonNegative, None, sparse=True)
+def nnls_for_sorted_indices(X, y):
+    if hasattr(X, "indices"):
+        X = type(X)((X.data, X.sorted_indices().indices, X.indptr), X.shape).toarray()
+    return lawson_hanson(X, y)

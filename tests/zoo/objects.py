@@ -47,13 +47,13 @@ class Counts:
     def __init__(self, alpha=1.0, fit_intercept=True):
         self.alpha, self.fit_intercept = alpha, fit_intercept
 
-    def fit(self, X, y):
-        self.coef_, self.intercept_ = self.solve(X, y, self.alpha, intercept=True)
+    def fit(self, X, y, offset=None):
+        self.coef_, self.intercept_ = self.solve(X, y, self.alpha, intercept=True, offset=offset)
 
     solve = staticmethod(estimators.poisson)
 
-    def predict(self, X):
-        return np.exp(X @ self.coef_ + self.intercept_)
+    def predict(self, X, offset=0):
+        return np.exp(X @ self.coef_ + self.intercept_ + offset)
 
 
 class Classes(Counts):
@@ -69,7 +69,7 @@ class Classes(Counts):
 ARRAYS = {"loss": "mean", "domain": "arrays only"}
 SOUND = [
     kinds.Ridge(Careful, loss="sum"),
-    kinds.Poisson(Counts, **ARRAYS),
+    kinds.Poisson(Counts, offset=True, **ARRAYS),
     kinds.Logistic(Classes, **ARRAYS),
 ]
 
@@ -170,3 +170,17 @@ class ScalesItsRowsInPlace(Careful):
 class TruncatesOnIntegers(Careful):
     def predict(self, X):
         return super().predict(X).astype(np.asarray(X).dtype)
+
+
+@of_ridge("Two objects share their state")
+class KeepsItsWeightsInTheClass(Careful):
+    def add(self, X, y):
+        super().add(X, y)
+        type(self).coef_ = vars(self).pop("coef_")
+        return self
+
+
+@fault(kinds.Poisson, "predict ignores the offset", offset=True, **ARRAYS)
+class PredictsWithoutItsOffset(Counts):
+    def predict(self, X, offset=0):
+        return super().predict(X)

@@ -17,11 +17,14 @@ _SPELLINGS = {
     "integer": "X, y = X.astype(int), y.astype(int)",
     "float32": "X, y = X.astype(np.float32), y.astype(np.float32)",
     "sparse": "from scipy.sparse import csr_matrix\nX = csr_matrix(X)",
+    "unsorted sparse": "from scipy.sparse import csr_matrix\n"
+    "X = csr_matrix(X[:, ::-1])[:, np.arange(X.shape[1])[::-1]]",
     "DataFrame": "import pandas as pd\nrows = 2 * np.arange(len(y))[::-1] + 1\n"
     'names = [f"x{(j + 1) % X.shape[1]}" for j in range(X.shape[1])]\n'
     "X, y = pd.DataFrame(X, rows, names), pd.Series(y, rows)",
     **{name: f"X = X.astype(np.{name})" for name in INTEGER_TYPES},
 }
+_NEW_ROWS = {"sparse": "X_new = csr_matrix(X_new)", "integer": "X_new = X_new.astype(int)"}
 
 
 def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
@@ -50,13 +53,10 @@ def _call(subject: Kind, problem: Problem, right: Answer) -> list[str]:
             spelling, tuple(arguments.values()), more, extras
         )
         got = "model.coef_" + ", model.intercept_" * problem.intercept
-        if use and problem.layout in ("sparse", "integer"):
-            steps.append(
-                "X_new = "
-                f"{'csr_matrix(X_new)' if problem.layout == 'sparse' else 'X_new.astype(int)'}"
-            )
+        if use and problem.layout in _NEW_ROWS:
+            steps.append(_NEW_ROWS[problem.layout])
         if use and "w" not in right:
-            got = f"model.{use.method}(X_new)"
+            got = use.prediction
     else:
         steps, got = [], spelling.call(arguments, list(problem.extras), more)
     lines = [*steps, f'print("got  ", {got})']

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.problems.problem import Layout, Problem
+from theoremcheck.problems.problem import SPARSE_LAYOUTS, Layout, Problem
 
 from .inputs import MIXED, Maker, Shape, layouts
 from .kind import Family, Kind
@@ -156,11 +156,12 @@ def types(subject: Kind) -> Scenarios:
 
     def build(layout: Layout, make: Maker, n: int, d: int) -> Problem:
         X = make.design(n, d)
-        if layout == "sparse":
+        if layout in SPARSE_LAYOUTS:
             X *= make.rng.random((n, d)) < 0.7
         return make.pose(X, layout=layout)
 
     chosen = ["integer", "Fortran order", "strided", *layouts(subject)[1:]]
+    chosen += ["unsorted sparse"] * subject.sparse
     return {layout: of_shapes(partial(build, layout), 2 * MIXED) for layout in chosen}
 
 
@@ -195,6 +196,7 @@ def weights(subject: Kind) -> Scenarios:
         "whole numbers": drawn(lambda make, n: make.rng.integers(1, 5, n).astype(float)),
         "fractions": drawn(lambda make, n: make.weights(n) / n),
         "some zeros": drawn(lambda make, n: make.weights(n) * (make.rng.permutation(n) % 4 > 0)),
+        "a few heavy": drawn(lambda make, n: np.where(make.rng.permutation(n) % 3, 0.01, 3.0)),
     }
     return family if subject.weights else {}
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from theoremcheck._base import EPSILON, Array, DeclarationError, Rng
-from theoremcheck.problems.problem import Answer, Problem, once_per_problem
+from theoremcheck.problems.problem import SPARSE_LAYOUTS, Answer, Problem, once_per_problem
 from theoremcheck.subjects.subject import Subject
 
 # The c of c·ε·κ: wide enough for every textbook method, and far too narrow for a wrong formula.
@@ -253,7 +253,7 @@ class Kind(Subject, ABC):
         return any(of_y for _, of_y in self.dimensions.values())
 
     def promised_rtol(self, problem: Problem) -> float:
-        return max(self.rtol, self.sparse_rtol if problem.layout == "sparse" else 0.0)
+        return max(self.rtol, self.sparse_rtol if problem.layout in SPARSE_LAYOUTS else 0.0)
 
     @once_per_problem
     def tolerance(self, problem: Problem) -> float:

@@ -15,7 +15,7 @@ from theoremcheck.decision.wording import counted, percent
 from theoremcheck.problems.problem import Layout, Problem
 from theoremcheck.record.schema import Finding
 from theoremcheck.subjects.calling import Outcome
-from theoremcheck.subjects.uses import Frames, Outputs, Pieces, Refit, Use
+from theoremcheck.subjects.uses import Beside, Frames, Outputs, Pieces, Refit, Use, WithOffset
 
 from .as_code import as_code
 from .comparison import Comparison
@@ -52,18 +52,25 @@ def predict(subject: Kind) -> Scenarios:
 
     methods = ("predict", "predict_proba", "predict_log_proba", "decision_function")
     family = {each: calling(each) for each in methods if subject.predictions(each, np.zeros(1))}
+    if subject.offset and "predict" in family:
+        shifted = Uses(lambda _, __, rows: WithOffset(rows=rows, needs_method=True), "")
+        family["predict, with an offset"] = shifted
     others = ["integer", *["sparse"] * subject.sparse]
     return family | {f"predict, on {each} rows": calling("predict", each) for each in others}
 
 
 def refit(subject: Kind) -> Scenarios:
-    """A second fit equals that of a fresh object."""
+    """A second fit equals that of a fresh object, and leaves other objects alone."""
 
     def after(more: int, warm: bool, make: Maker, problem: Problem, rows: Array) -> Use:
         weighted = subject.weights and problem.sample_weight is None
         build = partial(make.problem, weighted=weighted, offset=subject.offset)
         earlier = next(make.everyday(build, [(problem.n + more, problem.d + more)]), problem)
         return Refit(rows=rows, earlier=earlier, warm=warm)
+
+    def beside(make: Maker, problem: Problem, rows: Array) -> Use:
+        other = next(make.everyday(make.problem, [(problem.n, problem.d)]), problem)
+        return Beside(rows=rows, other=other)
 
     def reset(fitted: bool, warm: bool, make: Maker, problem: Problem, rows: Array) -> Use:
         other = tuple(value / 3 or 0.1 for value in subject.arguments(problem).values())
@@ -78,6 +85,7 @@ def refit(subject: Kind) -> Scenarios:
     family = {
         "on other data": Uses(partial(after, 0, False), remembers),
         "on another shape": Uses(partial(after, 1, False), remembers),
+        "beside another object": Uses(beside, "Two objects share their state."),
         "with a warm start": Uses(partial(after, 0, True), cold),
     }
     with_arguments = {
@@ -195,7 +203,7 @@ def _of_predictions(subject: Kind, answered: list[tuple[Problem, Outcome]]) -> F
         if _RIGHT not in fitting:
             what = "does not follow from its weights"
             cause = next((text for text in fitting if all(text in each for each in readings)), "")
-            eta = use.rows @ answer["w"] + answer.get("b", 0.0)
+            eta = use.rows @ answer["w"] + answer.get("b", 0.0) + use.new_offset
             right = {"predictions": subject.predictions(use.method, eta)[0]}
         elif answer["changed X_new"] and not subject.overwrites:
             what, cause = "changed the caller's rows", "works in place on its input"
@@ -216,11 +224,13 @@ def _readings(subject: Kind, problem: Problem, outcome: Outcome) -> list[str]:
     """Each way of predicting that gives what the subject gave."""
     rows, method, answer = problem.use.rows, problem.use.method, outcome.answer
     got, w, b = answer["predictions"].squeeze(), answer["w"], answer.get("b", 0.0)
-    right = subject.predictions(method, rows @ w + b)
+    offset = problem.use.new_offset
+    right = subject.predictions(method, rows @ w + b + offset)
     ways = {
         _RIGHT: right,
-        "leaves out the intercept": subject.predictions(method, rows @ w),
-        "returns Xw + b, without the inverse of the link": [rows @ w + b],
+        "leaves out the intercept": subject.predictions(method, rows @ w + offset),
+        "ignores the offset": subject.predictions(method, rows @ w + b),
+        "returns Xw + b, without the inverse of the link": [rows @ w + b + offset],
         "has the classes in the wrong order": [np.flip(right[0], -1)] * (right[0].ndim == 2),
         "takes the columns of a DataFrame by position, not by name": subject.predictions(
             method, np.roll(rows, 1, axis=1) @ w + b

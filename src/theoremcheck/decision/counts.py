@@ -13,6 +13,7 @@ from .sequential import Interval, Look, Rule, draws_that_fit, per_part, rounding
 
 _BUDGET = 2**19
 _TAIL = 0.01
+_FEWEST_ABOVE_ZERO = 8
 _TINY = 1e-300
 
 
@@ -197,11 +198,13 @@ class SameLawRule(ExactRule):
     def look(self, draws: int) -> Look:
         self._samples[1].extend(self._other.up_to(draws))
         first, second = (np.sort(np.concatenate(each).astype(float)) for each in self._samples)
+        zero = _rounded_zero(np.r_[first, second], self._rounding)
+        first, second = (np.where(np.abs(each) > zero, each, 0) for each in (first, second))
         # Two ways to compute one atom may round it differently, but by little beside the spread.
-        size, spread = np.abs(first).max(), max(np.ptp(first), np.ptp(second))
-        nudge = min(self._rounding * size, 1e-4 * spread or np.inf)
+        most = 1e-4 * max(np.ptp(first), np.ptp(second)) or np.inf
         ahead = (
-            np.arange(1, draws + 1) - b.searchsorted(a + nudge, "right")
+            np.arange(1, draws + 1)
+            - b.searchsorted(a + np.minimum(self._rounding * np.abs(a), most), "right")
             for a, b in ((first, second), (second, first))
         )
         distance = np.array([max(0, *(each.max() for each in ahead)) / draws])
@@ -211,3 +214,13 @@ class SameLawRule(ExactRule):
 
     def budget(self, look: Look, draws: int) -> float:
         return 2 * _BUDGET * max(1.0, (0.01 / self._within) ** 2)
+
+
+def _rounded_zero(values: Array, rounding: float) -> float:
+    """The largest value that is zero but for rounding: tiny, and far below several others.
+
+    Size alone would not do, since under a heavy tail most values are tiny beside the largest.
+    """
+    sizes = np.sort(np.abs(values))
+    lower, upper = sizes[:-_FEWEST_ABOVE_ZERO], sizes[1 : 1 - _FEWEST_ABOVE_ZERO]
+    return float(lower[(lower <= rounding * sizes[-1]) & (lower < 1e-6 * upper)].max(initial=0))

@@ -24,12 +24,17 @@ def clusters(subject: Kind) -> everyday.Scenarios:
 
         return everyday.of_shapes(build)
 
+    def dated(make: Maker, n: int, d: int) -> Problem:
+        return make.problem(n, d).given(groups=20200101 + make.rng.permutation(n) % 5)
+
     return {
         "equal and in order": grouped(lambda rng, n: np.arange(n) // 2),
         "two groups": grouped(lambda rng, n: rng.permutation(n) % 2),
         "all singletons": grouped(lambda rng, n: rng.permutation(n)),
         "one large, the rest singletons": grouped(lambda rng, n: np.minimum(rng.permutation(n), 3)),
         "large labels": grouped(lambda rng, n: 1000 + 256 * (rng.permutation(n) % 5)),
+        # One small problem, since a right answer may count up to the largest label.
+        "dates as labels": everyday.of_shapes(dated, [(12, 2)]),
     }
 
 

@@ -17,6 +17,8 @@ _GAP, _GAP_IN_FLOAT32 = 1e-9, 1e-4
 _STEPS = 10.0 ** -np.arange(1, 8)
 # The search also tries the answer itself, zero, and the answer without its signs.
 _FAR_POINTS = 3
+# A constraint that is tested in floating point leaves up to this much room.
+_SLACKS = 2.0 ** -np.arange(13, 46)
 
 
 class Minimises(Custom):
@@ -110,7 +112,21 @@ class Minimises(Custom):
         zero = _unpacked(problem, np.zeros(problem.d + problem.intercept))
         reached, least, at_zero = (self.objective(problem, each) for each in (got, right, zero))
         gain = at_zero - least if np.isfinite(at_zero) else 0.0
-        return ratio(max(reached - least, 0.0), max(gain, 0.1 * abs(least)))
+        gap = reached - least - self._gain_from_slack(problem)
+        return ratio(max(gap, 0.0), max(gain, 0.1 * abs(least)))
+
+    @once_per_problem
+    def _gain_from_slack(self, problem: Problem) -> float:
+        """What the objective can lose between the answer and the constraints that it touches."""
+        points, values = self._tried(problem)
+        if np.isfinite(values).all() or np.isinf(values[0]):
+            return 0.0
+        start, axes, total = points[0], np.eye(len(points[0])), 0.0
+        for axis in [*axes, *-axes]:
+            near = (self.objective(problem, _unpacked(problem, start + s * axis)) for s in _SLACKS)
+            if np.isinf(next(near)):
+                total += max(values[0] - next(filter(np.isfinite, near), np.inf), 0.0)
+        return 2 * total
 
     def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
         return float(weight_error(problem, got, other))

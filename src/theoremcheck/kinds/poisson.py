@@ -9,7 +9,7 @@ from theoremcheck._base import Array, Rng
 
 from .shared import glm, suspects
 from .shared.objective import Loss
-from .toolkit import Kind, Problem, Sample, Suspect, everyday, stress
+from .toolkit import Kind, Maker, Problem, Sample, Suspect, everyday, stress
 
 
 def labels(subject: Kind) -> everyday.Scenarios:
@@ -22,6 +22,18 @@ def labels(subject: Kind) -> everyday.Scenarios:
         "all equal": glm.with_labels(lambda rng, z: np.full(len(z), rng.integers(1, 4))),
         "rates": glm.with_labels(lambda rng, z: rng.poisson(np.exp(0.7 * z + 1)) / 4),
     }
+
+
+def exposures(subject: Kind) -> everyday.Scenarios:
+    """It is right on rare events in large populations, whose logarithm is the offset."""
+
+    def build(make: Maker, n: int, d: int) -> Problem:
+        X, offset = make.design(n, d), make.rng.uniform(7, 9, n)
+        y = make.rng.poisson(np.exp(offset - 6 + 0.3 * glm.standardised(make.scores(X))))
+        X = X if subject.intercept else np.insert(X, 0, 1.0, axis=1)
+        return make.pose(X, labels=y.astype(float), offset=offset)
+
+    return {"populations": everyday.of_shapes(build)} if subject.offset else {}
 
 
 def counts(subject: Kind) -> stress.Scenarios:
@@ -51,7 +63,7 @@ class Poisson(glm.GLM):
         bend=1,
         reach=10,
     )
-    everyday = (*glm.EVERYDAY, labels)
+    everyday = (*glm.EVERYDAY, labels, exposures)
     stresses = (*glm.STRESSES, counts)
 
     def in_range(self, y: Array) -> Array:

@@ -31,7 +31,7 @@ def repeated_rows(subject: Kind) -> everyday.Scenarios:
 
 def types(subject: Kind) -> everyday.Scenarios:
     """Sparse input gives what dense input gives, and float32 nearly what float64 gives."""
-    return {k: v for k, v in everyday.types(subject).items() if k in ("sparse", "float32")}
+    return {k: v for k, v in everyday.types(subject).items() if k.endswith(("sparse", "float32"))}
 
 
 class Invariants(Compared):

@@ -10,10 +10,10 @@ from typing import Any
 
 from theoremcheck._base import DeclarationError
 
-from .problem import INTEGER_TYPES, Problem
+from .problem import INTEGER_TYPES, SPARSE_LAYOUTS, Problem
 
 _PHRASES: dict[str, Callable[[Problem], bool]] = {
-    "dense only": lambda problem: problem.layout != "sparse",
+    "dense only": lambda problem: problem.layout not in SPARSE_LAYOUTS,
     "arrays only": lambda problem: problem.layout != "DataFrame",
     "floats only": lambda problem: problem.layout not in ("integer", *INTEGER_TYPES),
     "full rank": lambda problem: problem.scale_free_rank == problem.d,

@@ -9,8 +9,9 @@ import numpy as np
 
 from theoremcheck._base import EPSILON, Array
 
-# "plain", "Fortran order", "strided", "integer", "float32", "sparse", or for X alone, a type below.
+# "plain", "Fortran order", "strided", "integer", "float32", or for X alone, one of those below.
 Layout = str
+SPARSE_LAYOUTS = ("sparse", "unsorted sparse")
 INTEGER_TYPES = ("bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64")
 # What a fit returns, by name, such as w and b.
 Answer = dict[str, Array]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.wording import counted, percent
 
-from .schema import EDITION, Record, Result
+from .schema import EDITION, Profile, Record, Result
 
 # Another BLAS moves digit counts a little, so a level at the edge must lose this many to count.
 _DIGITS_LOST = 1.0
@@ -64,7 +64,7 @@ def grouped(changes: list[Change]) -> list[list[Change]]:
 
 
 def compare(old: Record, new: Record) -> Comparison:
-    context = list(_context(old, new))
+    context = list(dict.fromkeys(_context(old, new)))
     old_names, new_names = ({result.subject for result in each.results} for each in (old, new))
     earlier = old.results
     if len(old_names) == len(new_names) == 1 and old_names != new_names:
@@ -80,7 +80,8 @@ def compare(old: Record, new: Record) -> Comparison:
         if not (result.verdict == "skip" and result.subject in broken and result.key in unskipped)
     ]
     before, after = ({result.key: result for result in each} for each in (earlier, new.results))
-    baseline = _Baseline(earlier, vouches=old.is_whole and bool(old.judged))
+    other_accuracy = any(was.accuracy != now.accuracy for was, now in _profiles(old, new))
+    baseline = _Baseline(earlier, old.is_whole and bool(old.judged), other_accuracy)
     changes = [
         _change(before.get(key), after.get(key), baseline) for key in sorted(before.keys() | after)
     ]
@@ -108,6 +109,7 @@ class _Baseline:
 
     results: list[Result]
     vouches: bool
+    other_accuracy: bool
 
     def shows_fault_of(self, new: Result) -> bool:
         red = [old for old in self.results if old.subject == new.subject and old.verdict.red]
@@ -126,11 +128,22 @@ def _error(result: Result) -> float:
     return min(max((point.estimate for point in failed if point), default=0.0), 1.0)
 
 
+def _profiles(old: Record, new: Record) -> list[tuple[Profile, Profile]]:
+    if len(old.profiles) == len(new.profiles) == 1:
+        return list(zip(old.profiles.values(), new.profiles.values(), strict=True))
+    return [(was, new.profiles[name]) for name, was in old.profiles.items() if name in new.profiles]
+
+
 def _context(old: Record, new: Record) -> Iterator[str]:
     for library in dict.fromkeys([*old.versions, *new.versions]):
         was, now = (record.versions.get(library, "absent") for record in (old, new))
         if was != now:
             yield f"Version change: {library} {was} → {now}"
+    for before, after in _profiles(old, new):
+        if before.kind != after.kind:
+            yield f"Verified as: {before.kind} → {after.kind}"
+        if before.accuracy != after.accuracy:
+            yield f"Accuracy: {before.accuracy} → {after.accuracy}"
     if old.seed != new.seed:
         yield f"Seed: {old.seed} → {new.seed}"
     for name, record in {"old": old, "new": new}.items():
@@ -169,12 +182,25 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
     if new.verdict != old.verdict:
         return Change(new, shift, False)
+    if baseline.other_accuracy and (lost := _accuracy_lost(old, new)):
+        return Change(new, lost, sort="accuracy")
     if not new.saw_inputs_of(old) and not baseline.shows_fault_of(new):
         was = baseline.largest_error(new.subject)
         if _error(new) > _ERROR_GROWTH_ACROSS_SEEDS * was > 0:
             return Change(new, f"the error grew from at most {percent(was)}: {new.summary}")
     moved = next(_moved_statistics(old, new), None)
     return Change(new, moved) if moved else None
+
+
+def _accuracy_lost(old: Result, new: Result) -> str:
+    """A looser promise keeps the verdict, but must not hide that the fits are worse."""
+    was, now = (
+        next((claim.point for claim in each.claims if claim.kind == "agreement"), None)
+        for each in (old, new)
+    )
+    if new.verdict.red or not (was and now and now.estimate > _ERROR_GROWTH * was.margin):
+        return ""
+    return f"it is off by {percent(now.estimate)}, which the old accuracy did not allow"
 
 
 def _envelope_shrank(old: Result, new: Result) -> bool:

@@ -71,6 +71,11 @@ def _csr(X: Array) -> Any:
     return csr_matrix(X)
 
 
+def _unsorted_csr(X: Array) -> Any:
+    """As choosing columns leaves it: within a row, the indices are not in order."""
+    return _csr(X[:, ::-1])[:, np.arange(X.shape[1])[::-1]]
+
+
 def _labelled(values: Array) -> Any:
     """Neither the rows' labels nor the columns' are in order."""
     import pandas as pd
@@ -93,6 +98,7 @@ _LAYOUTS: dict[Layout, Callable[[Array], Any]] = {
     "integer": lambda values: values.astype(np.int64),
     "float32": lambda values: values.astype(np.float32),
     "sparse": lambda values: _csr(values) if values.ndim == 2 else values.copy(),
+    "unsorted sparse": lambda values: _unsorted_csr(values) if values.ndim == 2 else values.copy(),
     "DataFrame": _labelled,
     **{name: partial(_design_as, name) for name in INTEGER_TYPES},
 }

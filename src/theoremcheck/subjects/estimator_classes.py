@@ -152,6 +152,21 @@ def _new(estimator: Any, settings: Mapping[str, Any]) -> Any:
     if isinstance(estimator, type):
         return estimator(**settings)
     model = copy.deepcopy(estimator)
-    for name, value in settings.items():
-        setattr(model, name, value)
+    if hasattr(model, "set_params"):
+        model.set_params(**settings)
+    else:
+        for name, value in {**_derived(model, settings), **settings}.items():
+            setattr(model, name, value)
     return model
+
+
+def _derived(model: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The attributes that its constructor would work out differently under these settings."""
+    names, own = parameters_of(type(model)).keys(), parameters_of(model)
+    if not (names <= own.keys() and hasattr(model, "__dict__")):
+        return {}
+    before, after = (
+        vars(type(model)(**{name: given[name] for name in names}))
+        for given in (own, {**own, **settings})
+    )
+    return {name: value for name, value in after.items() if repr(value) != repr(before.get(name))}

@@ -36,6 +36,14 @@ class Use:
         return "model.fit(X, y)"
 
     @property
+    def prediction(self) -> str:
+        return f"model.{self.method}(X_new)"
+
+    @property
+    def new_offset(self) -> Array:
+        return np.zeros(len(self.rows))
+
+    @property
     def data(self) -> dict[str, Any]:
         """The variables of its script, besides those of the problem."""
         return {"X_new": self.rows}
@@ -75,6 +83,55 @@ class Use:
 def _require(model: Any, method: str) -> None:
     if not hasattr(model, method):
         raise NotOffered(f"has no {method}")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WithOffset(Use):
+    """The new rows have an offset, if `method` takes one."""
+
+    @property
+    def prediction(self) -> str:
+        return f"model.{self.method}(X_new, offset=offset_new)"
+
+    @property
+    def new_offset(self) -> Array:
+        return np.linspace(1, -0.5, len(self.rows))
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return super().data | {"offset_new": self.new_offset}
+
+    def predicted(self, model: Any, rows: Any) -> Any:
+        method = getattr(model, self.method)
+        if "offset" not in inspect.signature(method).parameters:
+            raise NotOffered(f"takes no offset in {self.method}")
+        return np.asarray(method(rows, offset=self.new_offset)) + 0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Beside(Use):
+    """After the fit, a second object is made and fits `other` data."""
+
+    other: Problem
+
+    @property
+    def story(self) -> str:
+        return "model.fit(X, y), then another object's fit"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return super().data | {"X_other": self.other.X, "y_other": self.other.y}
+
+    def script(
+        self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
+    ) -> list[str]:
+        second = f"{spelling.new(arguments, more)}.fit(X_other, y_other)"
+        return [*super().script(spelling, arguments, more, extras), second]
+
+    def fitted(self, fit: FreshFit, X: Any, y: Any, arguments: Arguments, keywords: Any) -> Any:
+        model = super().fitted(fit, X, y, arguments, keywords)
+        fit.new(*arguments).fit(self.other.X.copy(), self.other.y.copy())
+        return model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

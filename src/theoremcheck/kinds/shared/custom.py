@@ -112,7 +112,7 @@ class Compared(Custom):
         ours, theirs = (
             np.concatenate([np.ravel(part) for part in each.values()]) for each in (got, right)
         )
-        if ours.shape != theirs.shape:
+        if any(np.squeeze(got[name]).shape != np.squeeze(right[name]).shape for name in right):
             return np.array(np.inf)
         # An answer may be zero but for rounding, so the data set a floor.
         floor = 1e-3 * np.abs(problem.y).max() / np.abs(problem.X).max()
