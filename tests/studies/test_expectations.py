@@ -133,3 +133,18 @@ def test_every_value_in_where_must_name_a_cell():
     found = study(lambda rng, n: rng.random(), {"u": float}, {"n": [20, 40]}, reps=2)
     with pytest.raises(DeclarationError, match="No cell has n=400"):
         found.expect("mean", "u", equals=0.5, where={"n": [20, 400]})
+
+
+def test_a_strict_expectation_takes_no_margin(result):
+    with pytest.raises(DeclarationError, match="has no margin"):
+        result.expect("mse", "mean", below="first", within=0.5)
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [({"N": 500}, "a column 'N'"), ({"estimate": "0.94"}, "holds text")],
+)
+def test_a_published_table_that_cannot_be_matched_is_refused(result, columns, words):
+    table = pd.DataFrame([{"method": "mean", "measure": "coverage", "estimate": 0.94} | columns])
+    with pytest.raises(DeclarationError, match=words):
+        result.compare_with(table, reps=1000, decimals=2)

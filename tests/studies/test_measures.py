@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from theoremcheck import Study
+from theoremcheck import DeclarationError, Study
 
 RSIMSUM = Path(os.environ.get("RSIMSUM_DIR", "absent"))
 COMMAND = "study e.csv --estimate b --se se --truth 0.5 --method method --table t.csv"
@@ -189,3 +189,25 @@ def test_scenarios_that_differ_stay_apart(cli, folder, labels):
     pd.concat([FRAME.assign(g=label) for label in labels]).to_csv("e.csv")
     assert cli(f"{COMMAND} --by g")[0] == 0
     assert pd.read_csv("t.csv", dtype=str).g.nunique() == 2
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "words"),
+    [
+        ({"p": 3}, {}, "outside"),
+        ({"df": 0}, {}, "not positive"),
+        ({"low": 1, "high": 0}, {}, "reversed"),
+        ({"low": 0}, {}, "go together"),
+        ({}, {"power_df": -3}, "positive number"),
+        ({}, {"power_df": np.nan}, "positive number"),
+    ],
+)
+def test_impossible_estimates_are_refused(columns, options, words):
+    with pytest.raises(DeclarationError, match=words):
+        Study.from_estimates(FRAME.assign(estimate=FRAME.b, **columns), **options)
+
+
+def test_power_df_overrules_a_methods_own_interval():
+    frame = pd.DataFrame({"method": "m", "estimate": [3.0, 13.0], "se": 1, "low": 1, "high": 20})
+    powers = (Study.from_estimates(frame, power_df=df).summary(["power"]) for df in (None, 1))
+    assert [table.estimate[0] for table in powers] == [1, 0.5]

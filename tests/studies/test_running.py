@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from theoremcheck import DeclarationError, study
+from theoremcheck import DeclarationError, Study, study
 
 
 def sample(rng, n, sd=1.0):
@@ -261,3 +261,41 @@ def test_a_changed_test_or_a_mended_method_does_not_resume(folder, before, after
     run({"m": before}, {"n": [1]}, 400, checkpoint="c")
     with pytest.raises(DeclarationError, match="other numbers"):
         run({"m": after}, {"n": [1]}, 400, checkpoint="c")
+
+
+def test_a_generator_that_seeds_itself_is_refused():
+    with pytest.raises(DeclarationError, match="never seed a generator"):
+        run(generate=lambda rng, n, sd: sample(np.random.default_rng(1), n, sd))
+
+
+def test_other_data_that_ignore_the_rng_get_a_note():
+    own = np.random.default_rng(1)
+    assert "does not use its rng, so" in repr(run(generate=lambda rng, n, sd: sample(own, n, sd)))
+    fixed = run({"resampled": resampled}, generate=lambda rng, n, sd: np.arange(n))
+    assert "does not use its rng, so" in repr(fixed)
+    quiet = run(grid={"sd": [0, 1]}, generate=lambda rng, sd: sample(rng, 5) if sd else np.ones(5))
+    assert "does not use its rng in sd=0, so" in repr(quiet)
+    assert "rng" not in repr(run())
+
+
+def test_infinity_is_a_label_like_any_other(folder):
+    grid = {"cap": [None, 5, np.inf, -np.inf]}
+    found = run({"mean": mean}, grid, generate=lambda rng, cap: sample(rng, 5))
+    found.save_table("t.md", ["bias"])
+    found.save_figure("f.svg", "nested-loop", where={"cap": [np.inf, -np.inf]})
+    rows = (folder / "t.md").read_text("utf-8").splitlines()[2:6]
+    assert [row.split("|")[1].strip() for row in rows] == ["None", "5.0", "inf", "-inf"]
+
+
+def test_its_estimates_read_back_though_the_grid_has_a_df_and_a_p():
+    methods = {"t": lambda x: {"estimate": x.mean(), "se": mean(x)[1], "df": 3, "p": 0.01}}
+    found = run(methods, {"df": [30], "p": [2]}, generate=lambda rng, df, p: sample(rng, 4))
+    same(Study.from_estimates(found.estimates, truth=0, by=["df", "p"]).summary(), found.summary())
+    with pytest.raises(DeclarationError, match="p is a parameter"):
+        Study.from_estimates(found.estimates, truth=0, by=["df"])
+
+
+def test_one_sided_intervals_have_no_zip_plot(folder):
+    found = run({"bound": lambda x: {"estimate": x.mean(), "low": -np.inf, "high": x.max()}})
+    with pytest.raises(DeclarationError, match="two ends"):
+        found.save_figure("z.svg", "zip")

@@ -4,6 +4,8 @@ import math
 from argparse import Namespace
 from pathlib import Path
 
+from rich.console import Console
+
 from theoremcheck._base import DeclarationError
 from theoremcheck.record.destination import replace_file, writing
 from theoremcheck.report.escaping import format_of, inert, printable
@@ -46,9 +48,8 @@ def summarise(arguments: Namespace) -> int:
     if arguments.report:
         found.save_report(arguments.report)
     written = {"Table": table, "Report": arguments.report}
-    print(
-        text, *(printable(f"{what}: {where}") for what, where in written.items() if where), sep="\n"
-    )
+    lines = [printable(f"{what}: {where}") for what, where in written.items() if where]
+    Console().out(text, *lines, sep="\n", highlight=False)
     return 0
 
 

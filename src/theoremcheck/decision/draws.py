@@ -38,9 +38,17 @@ def generator(seed: int, key: str, block: int = 0) -> Rng:
     return Rng(np.random.SFC64(np.random.SeedSequence([seed, digest], spawn_key=(block,))))
 
 
-def _words_used(rng: Rng) -> int:
+def _outputs(rng: Rng) -> int:
     """SFC64 keeps a count of its outputs as the last word of its state."""
     return int(rng.bit_generator.state["state"]["state"][-1])
+
+
+_OUTPUTS_WHEN_FRESH = _outputs(generator(0, ""))
+
+
+def was_used(rng: Rng) -> bool:
+    seeds: Any = rng.bit_generator.seed_seq
+    return bool(_outputs(rng) > _OUTPUTS_WHEN_FRESH or seeds.n_children_spawned)
 
 
 class Sampler:
@@ -156,15 +164,14 @@ class Draws:
         # Block 0 is a pilot. The random numbers that a draw consumes tell how large it is, and
         # unlike time or memory they are the same in every run.
         rng = generator(seed, key)
-        before = _words_used(rng)
         self.pilot = self._draw(rng, _PILOT_DRAWS)
-        words = _words_used(rng) - before
+        words = _outputs(rng) - _OUTPUTS_WHEN_FRESH
         numbers = max(words // _PILOT_DRAWS, self.pilot[0].size, 1)
         size = min(max(_CACHED_NUMBERS / numbers, _SHORT_BLOCK), _MOST_NUMBERS / numbers)
         self._block_size = 2 ** int(np.log2(np.clip(size, 1, _LONG_BLOCK)))
         self._chunk_size = max(self._block_size, 4 * _LONG_BLOCK // max(4, self.pilot[0].size))
         self.watch = Watch(self.pilot, self._spare, one_at_a_time=not sampler.batched)
-        self.watch.uses_rng = _was_used(rng, before)
+        self.watch.uses_rng = was_used(rng)
 
     def up_to(self, total: int) -> Iterator[Array]:
         """Further draws, a chunk at a time, until there have been `total` or the time is up."""
@@ -241,17 +248,11 @@ class Draws:
         return values
 
 
-def _was_used(rng: Rng, words_before: int) -> bool:
-    seeds: Any = rng.bit_generator.seed_seq
-    return bool(_words_used(rng) - words_before or seeds.n_children_spawned)
-
-
 def _block(sampler: Sampler, seed: int, key: str, task: tuple[int, int]) -> tuple[int, bool, Array]:
     number, size = task
     rng = generator(seed, key, number)
-    before = _words_used(rng)
     values = sampler(rng, size)
-    return number, _was_used(rng, before), values
+    return number, was_used(rng), values
 
 
 def _on_one_thread(work: Callable[[Any], Any], task: Any) -> Any:

@@ -160,6 +160,8 @@ def as_file(study: StudySummary, kind: str, path: Path) -> bytes:
         raise DeclarationError(
             f"There is no {study.measures[0]} to draw. It needs a truth, or an se."
         )
+    if kind == "zip" and not study.zips:
+        raise DeclarationError("A zip plot needs intervals with two ends. Draw a lollipop plot.")
     return saved(partial(kinds[kind], study), format_of(path, ("pdf", "svg", "png")))
 
 

@@ -17,6 +17,7 @@ from theoremcheck.checks.check import Settings
 from theoremcheck.studies.checkpoint import Checkpoint
 from theoremcheck.studies.grid import Cell, cells_of
 from theoremcheck.studies.measures import COLUMNS, SHARES, Estimates, require_level
+from theoremcheck.studies.randomness import doubts_about
 from theoremcheck.studies.replicates import Experiment
 from theoremcheck.studies.running import Replicates
 
@@ -93,11 +94,12 @@ def study(
         )
     kept = None if checkpoint is None else Checkpoint(Path(checkpoint), int(seed))
     replicates = Replicates(experiment, kept, **options)
+    estimates = estimates_of(replicates, range(reps), *everything)
     return Study(
-        estimates_of(replicates, range(reps), *everything),
+        estimates,
         name=name or getattr(generate, "__name__", "study").strip("<>"),
         reference=reference,
-        notes=notes,
+        notes=[*notes, *doubts_about(experiment, estimates)],
         experiment=experiment,
         more=lambda cell, reps, methods: estimates_of(replicates, reps, [cell], methods),
     )

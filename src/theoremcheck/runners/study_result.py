@@ -19,8 +19,9 @@ from theoremcheck.record.study import StudySummary
 from theoremcheck.report import study_tables
 from theoremcheck.report.publish import publish
 from theoremcheck.studies.expectations import MOST_REPS, Quantity, agreement, expectation
-from theoremcheck.studies.measures import COLUMNS, Estimates, side_by_side
-from theoremcheck.studies.replicates import FIELDS, Experiment
+from theoremcheck.studies.imported import imported, published_table
+from theoremcheck.studies.measures import Estimates, side_by_side
+from theoremcheck.studies.replicates import Experiment
 from theoremcheck.studies.running import Replicates
 from theoremcheck.studies.summary import MOST_ZIP_CELLS, summarised
 
@@ -72,28 +73,7 @@ class Study:
         `truth` may name a column. Methods are paired by the column `rep`, or else by row order.
         """
         by = [by] if isinstance(by, str) else list(by)
-        for column in ["method", "estimate", *by, *[truth] * isinstance(truth, str)]:
-            if column not in frame or not len(frame):
-                raise DeclarationError(
-                    f"The table needs rows, and a column {column!r}. It has {list(frame)}."
-                )
-        for column in (each for each in by if each in COLUMNS):
-            raise DeclarationError(f"The summary has its own column {column!r}. Rename yours.")
-        if frame["method"].isna().any():
-            raise DeclarationError("A row has no method. Fill it in, or drop the row.")
-        frame = frame.reset_index(drop=True)
-        if not pd.api.types.is_string_dtype(frame["method"].iloc[:1].astype(object)):
-            frame["method"] = frame["method"].astype(str)
-        for column in {*FIELDS, truth} & set(frame.columns) - set(by):
-            if frame[column].dtype.kind not in "biuf":
-                raise DeclarationError(f"The column {column!r} holds text. Convert it to numbers.")
-        if "se" in frame and "se" not in by and (frame["se"] < 0).any():
-            raise DeclarationError("A standard error is negative. Check the column se.")
-        values = frame[truth].to_numpy(float) if isinstance(truth, str) else truth
-        if values is not None and not np.isfinite(values).all():
-            raise DeclarationError("The truth is missing or infinite in some row. Fill it in.")
-        values = np.nan if values is None else values
-        estimates = Estimates(frame.drop(columns=by), frame[by], values, level, power_df)
+        estimates = imported(frame, truth, by, level, power_df)
         if "rep" not in frame and len(estimates.methods) > 1:
             notes = [
                 *notes,
@@ -180,6 +160,10 @@ class Study:
         if len(relation) != 1 or not relation.keys() <= _SIGNS.keys():
             raise DeclarationError(f"expect got {list(relation)}. Pass one of {', '.join(_SIGNS)}.")
         ((word, target),) = relation.items()
+        if within is not None and word in ("below", "above"):
+            raise DeclarationError(
+                f"{word}= has no margin. Leave out within, or use at_most or at_least."
+            )
         rival, value = (target, 0.0) if isinstance(target, str) else ("", target)
         if rival == method:
             raise DeclarationError(f"{method} is compared with itself. Name another method.")
@@ -231,19 +215,10 @@ class Study:
     def _published(
         self, table: Any, reps: int, decimals: int, max_reps: int | None, allow_failed: float
     ) -> Iterator[tuple[dict[str, Any], Expected]]:
-        if isinstance(table, Mapping):
-            figures = [
-                (method, name, x) for name, row in table.items() for method, x in row.items()
-            ]
-            table = pd.DataFrame(figures, columns=["method", "measure", "estimate"])
-        needed, by = (
-            {"method", "measure", "estimate"},
-            [name for name in self._estimates.by if name in table],
-        )
-        if not (needed <= set(table) and len(table) and reps > 1):
-            raise DeclarationError(
-                f"A published table needs rows of {sorted(needed)}, and reps above 1."
-            )
+        if not reps > 1:
+            raise DeclarationError(f"reps is {reps!r}. Give the table's replicates, 2 or more.")
+        table = published_table(table, self._estimates.by)
+        by = [name for name in self._estimates.by if name in table]
         for values, rows in table.groupby([*by, "method"], sort=False, dropna=False):
             *labels, method = values
             cell, *others = self._cells(dict(zip(by, labels, strict=True)))

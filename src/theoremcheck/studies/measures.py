@@ -124,15 +124,14 @@ class Estimates:
 
     def _rejects(self) -> Array:
         tail, b, se = (1 + self.level) / 2, self.column("estimate"), self.column("se")
-        rejects = (
-            np.abs(b) >= (stdtrit(self.power_df, tail) if self.power_df else ndtri(tail)) * se
-        ) + 0 * se
+        critical = stdtrit(self.power_df, tail) if self.power_df else ndtri(tail)
+        rejects = wald = (np.abs(b) >= critical * se) + 0 * se
         if "low" in self.frame:
             rejects = np.where(np.isnan(self.column("low")), rejects, 1 - self._covers(0))
         if "p" in self.frame:
             p = self.column("p")
             rejects = _either((p <= round(1 - self.level, 12)) + 0 * p, rejects)
-        return rejects
+        return _either(wald, rejects) if self.power_df else rejects
 
     def scores(self, measure: str) -> Array | None:
         """For a measure that is a mean over the replicates, what each row adds to it."""

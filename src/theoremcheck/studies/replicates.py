@@ -5,7 +5,7 @@ import inspect
 import math
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
 from theoremcheck._threads import one_thread
-from theoremcheck.decision.draws import generator
+from theoremcheck.decision.draws import generator, was_used
 from theoremcheck.subjects.calling import describe_exception
 
 from .grid import Cell
@@ -55,28 +55,36 @@ class Batch:
 
 @dataclass(frozen=True)
 class Experiment:
-    """`stream` tells apart two runs of one seed that must share no data, as a pilot must not."""
+    """`stream` tells apart two runs of one seed that must share no data, as a pilot must not.
+
+    `uses_rng` says, for each cell that this process has made data for, whether `generate` did.
+    """
 
     generate: Callable[..., Any]
     methods: Mapping[str, Callable[..., Any]]
     cells: list[Cell]
     seed: int
     stream: str = "study"
+    uses_rng: dict[str, bool] = field(default_factory=dict)
 
     @cached_property
-    def _random(self) -> set[str]:
+    def random_methods(self) -> set[str]:
         return {name for name, method in self.methods.items() if _takes_rng(method)}
 
     def data(self, cell: Cell, rep: int, key: str = "") -> Any:
-        rng = generator(self.seed, f"{self.stream}/{key or cell.key}", rep)
+        key = key or cell.key
+        rng = generator(self.seed, f"{self.stream}/{key}", rep)
         try:
-            return self.generate(rng, **cell.values)
+            data = self.generate(rng, **cell.values)
         except Exception as error:
             where = f"replicate {rep}{f' of {cell.name}' * bool(cell.labels)}"
             raise DeclarationError(
                 f"In {where}, generate {describe_exception(error)}. It is called as "
                 "generate(rng, **cell), and must always give data."
             ) from error
+        if key not in self.uses_rng:
+            self.uses_rng[key] = was_used(rng)
+        return data
 
     def run(self, task: Task) -> list[Batch]:
         cell, key = self.cells[task.cell], self.cells[task.cell].key
@@ -105,7 +113,7 @@ class Experiment:
 
     def _fit(self, batch: Batch, data: Any, rep: int) -> tuple[float, ...]:
         name, keywords = batch.method, {}
-        if name in self._random:
+        if name in self.random_methods:
             keywords["rng"] = generator(self.seed, f"{self.stream}/{batch.cell}/{name}", rep)
         try:
             returned = self.methods[name](data, **keywords)
@@ -113,11 +121,11 @@ class Experiment:
             batch.errors[rep] = describe_exception(error)
             return _FAILED
         given = _read(name, returned)
-        if wrong := [field for field, value in given.items() if not _ALLOWED[field](value)]:
+        if wrong := [part for part, value in given.items() if not _ALLOWED[part](value)]:
             batch.errors[rep] = f"returned NaN, or a value out of range, as its {wrong[0]}"
         elif given.get("low", 0) > given.get("high", 0):
             batch.errors[rep] = "returned a reversed interval"
-        return tuple(given.get(field, math.nan) for field in FIELDS)
+        return tuple(given.get(part, math.nan) for part in FIELDS)
 
 
 def _takes_rng(method: Callable[..., Any]) -> bool:
@@ -140,7 +148,7 @@ def _read(name: str, returned: Any) -> dict[str, float]:
             and given.keys() <= set(FIELDS)
             and ("low" in given) == ("high" in given)
         ):
-            return {field: _number(value) for field, value in given.items()}
+            return {part: _number(value) for part, value in given.items()}
     except (TypeError, ValueError):
         pass
     raise DeclarationError(

@@ -26,7 +26,7 @@ def summarised(
     """`zipped` are the cells whose intervals are kept."""
     table, width = estimates.summary(measures, reference), len(estimates.by)
     rows = [
-        Measured([_label(each) for each in row[:width]], *map(_label, row[width:]))  # type: ignore[arg-type]
+        Measured([_label(each) for each in row[:width]], *map(_entry, row[width:]))  # type: ignore[arg-type]
         for row in table[[*estimates.by, *COLUMNS]].astype(object).itertuples(index=False)
     ]
     return StudySummary(
@@ -40,11 +40,16 @@ def summarised(
     )
 
 
-def _label(value: Any) -> Label:
+def _entry(value: Any) -> Label:
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return value if isinstance(value, Label) else str(value)
+
+
+def _label(value: Any) -> Label:
+    """JSON has no infinity, and a cell of the grid must stay apart from one of None."""
+    return str(value) if isinstance(value, float) and math.isinf(value) else _entry(value)
 
 
 def _zips(estimates: Estimates, cells: Sequence[int]) -> Iterator[Zip]:
