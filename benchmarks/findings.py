@@ -117,6 +117,25 @@ def _():
     return got, right
 
 
+@confirms(
+    "`sag` and `saga` with weights of zero",
+    "LogisticRegression --set solver=sag",
+    "everyday.weights[some zeros]",
+)
+def _():
+    """`LogisticRegression` stops at zero, with no warning, if its first pass happens to draw only
+    rows of no weight. Here that is so for 17 of the first 400 seeds, whatever `tol` is.
+
+    They advise another solver for small data, and do not rule out weights of zero.
+
+    Drop those rows, or use the default solver.
+    """
+    X, y, weights = [[-1], [1], [0], [0]], [0, 1, 0, 1], [1, 1, 0, 0]
+    got = sk.LogisticRegression(solver="saga", random_state=71).fit(X, y, weights).coef_[0]
+    right = sk.LogisticRegression().fit(X, y, weights).coef_[0]
+    return got, right
+
+
 @confirms("`scipy.linalg.lstsq` on dependent columns", "scipy.linalg:lstsq", "")
 def _():
     """The weights are near 10¹⁴. Which inputs are affected varies with the BLAS.
