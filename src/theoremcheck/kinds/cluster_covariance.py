@@ -18,14 +18,11 @@ from .toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, pr
 def clusters(subject: Kind) -> everyday.Scenarios:
     """It is right however the groups are sized, ordered and labelled."""
 
-    def grouped(groups: Callable[[Rng, int], Array]) -> everyday.Inputs:
+    def grouped(groups: Callable[[Rng, int], Array], **options: Any) -> everyday.Inputs:
         def build(make: Maker, n: int, d: int) -> Problem:
             return make.problem(n, d).given(groups=groups(make.rng, n))
 
-        return everyday.of_shapes(build)
-
-    def dated(make: Maker, n: int, d: int) -> Problem:
-        return make.problem(n, d).given(groups=20200101 + make.rng.permutation(n) % 5)
+        return everyday.of_shapes(build, **options)
 
     return {
         "equal and in order": grouped(lambda rng, n: np.arange(n) // 2),
@@ -34,7 +31,9 @@ def clusters(subject: Kind) -> everyday.Scenarios:
         "one large, the rest singletons": grouped(lambda rng, n: np.minimum(rng.permutation(n), 3)),
         "large labels": grouped(lambda rng, n: 1000 + 256 * (rng.permutation(n) % 5)),
         # One small problem, since a right answer may count up to the largest label.
-        "dates as labels": everyday.of_shapes(dated, [(12, 2)]),
+        "dates as labels": grouped(
+            lambda rng, n: 20200101 + rng.permutation(n) % 5, shapes=[(12, 2)]
+        ),
     }
 
 
