@@ -263,9 +263,14 @@ def test_a_changed_test_or_a_mended_method_does_not_resume(folder, before, after
         run({"m": after}, {"n": [1]}, 400, checkpoint="c")
 
 
-def test_a_generator_that_seeds_itself_is_refused():
+def bootstrapped(x, rng):
+    return x.mean(), rng.choice(x, (20, len(x))).mean(axis=1).std()
+
+
+@pytest.mark.parametrize("methods", [METHODS, {"bootstrapped": bootstrapped}])
+def test_a_generator_that_seeds_itself_is_refused(methods):
     with pytest.raises(DeclarationError, match="never seed a generator"):
-        run(generate=lambda rng, n, sd: sample(np.random.default_rng(1), n, sd))
+        run(methods, generate=lambda rng, n, sd: sample(np.random.default_rng(1), n, sd))
 
 
 def test_other_data_that_ignore_the_rng_get_a_note():

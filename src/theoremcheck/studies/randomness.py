@@ -13,9 +13,10 @@ def doubts_about(experiment: Experiment, estimates: Estimates) -> list[str]:
     if not idle:
         return []
     plain = estimates.usable & ~frame["method"].isin(experiment.random_methods).to_numpy()
-    distinct = frame["estimate"][plain].groupby(estimates.group[plain]).nunique()
-    most = distinct.groupby(distinct.index // len(estimates.methods)).max()
-    if len(idle) == len(cells) and most.max() == 1:
+    # A bootstrap is random in its error alone, so its estimate tells as much.
+    telling = plain if plain.any() else estimates.usable
+    distinct = frame["estimate"][telling].groupby(estimates.group[telling]).nunique()
+    if len(idle) == len(cells) and distinct.max() == 1:
         raise DeclarationError(
             "generate does not use its rng, and every replicate gave the same estimate. Take all "
             "randomness from the rng that it is given, and never seed a generator."
