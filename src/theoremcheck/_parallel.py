@@ -56,7 +56,8 @@ def spread(
         from joblib import Parallel, delayed
 
         packed = _packed(work, home)
-        pool = Parallel(jobs, return_as="generator_unordered", batch_size=1, pre_dispatch="all")
+        # If more are sent ahead than loky's queue holds, stopping it ends in a traceback.
+        pool = Parallel(jobs, return_as="generator_unordered", batch_size=1, pre_dispatch=2 * jobs)
         try:
             yield from pool(delayed(_in_worker)(packed, task, os.getpid()) for task in tasks)
         except BrokenExecutor:

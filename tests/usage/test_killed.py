@@ -15,6 +15,7 @@ import pytest
 from theoremcheck.record.files import read
 
 # Each fit leaves a mark, and the one that the test waits for never ends until it is let go.
+# That one starts a child, and through a shell an orphan, which no walk of the process tree finds.
 SUBJECT = """
 import os, subprocess, time
 import numpy as np
@@ -24,6 +25,7 @@ def fit(X, y):
         fits.write(".")
     if os.path.getsize("fits") >= int(os.environ["MOMENT"]) and not os.path.exists("go"):
         subprocess.Popen(["sleep", "600"])
+        os.system("sleep 600 &")
         with open("waiting", "w") as file:
             file.write(f"{os.getpid()} {os.getppid()} ")
         while not os.path.exists("go"):
@@ -68,7 +70,7 @@ def waiting(folder):
 
 
 @pytest.mark.parametrize(("way", "moment", "jobs"), CASES)
-def test_verify(write, folder, way, moment, jobs):
+def test_verify(write, folder, capfd, way, moment, jobs):
     write("my.py", SUBJECT)
     mark = uuid.uuid4().hex
     command = f"-m theoremcheck verify my.py:fit --as min-norm --report r.json --jobs {jobs}"
@@ -93,6 +95,7 @@ def test_verify(write, folder, way, moment, jobs):
             with contextlib.suppress(psutil.Error):
                 process.kill()
     assert not list(folder.glob(".*"))
+    assert moment < 1 or "Traceback" not in capfd.readouterr().err
     if moment > 200 and way != "SIGKILL":
         assert read(folder / "r.json").results
     if (folder / "r.json").exists():

@@ -55,9 +55,17 @@ def serve(lifeline: int) -> None:
 
 
 def _die_with_parent(lifeline: int) -> None:
-    """A fork waits for the parent's end of a pipe to close, then kills this whole group."""
-    if os.fork() == 0:
-        os.closerange(0, 3)
-        os.read(lifeline, 1)
-        os.killpg(0, signal.SIGKILL)
+    """A guard waits for the parent's end of a pipe to close, then kills this whole group.
+
+    It is an orphan, since joblib stops a worker by killing its descendants. That would kill a
+    child before it could act, and spare whatever of the group is not, or not yet, a descendant.
+    """
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # Where it is ignored, no child can be awaited.
+    if (between := os.fork()) == 0:
+        if os.fork() == 0:
+            os.closerange(0, 3)
+            os.read(lifeline, 1)
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
+    os.waitpid(between, 0)
     os.close(lifeline)
