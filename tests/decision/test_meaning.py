@@ -7,6 +7,8 @@ from scipy import stats
 
 import theoremcheck as tc
 from theoremcheck import DeclarationError, Exact, Mean, sweep
+from theoremcheck.checks.check import Settings
+from theoremcheck.checks.theorems import checks_of
 
 
 def uniform(rng, size):
@@ -45,6 +47,10 @@ def test_two_claims_cannot_share_a_label():
 
 AB, BA = pd.Series({"a": 1.0, "b": 2.0}), pd.Series({"b": 1.0, "a": 2.0})
 SQUARE = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]], list("xy"), list("ab"))
+DIE = pd.Series(np.arange(1.0, 7), range(1, 7))
+NAMED = pd.DataFrame(
+    [[1.0, 2.0], [3.0, 4.0]], pd.Index([1, 2], name="i"), pd.Index([1, 2], name="j")
+)
 THIRD = np.float32(1) / np.float32(3)
 EXACT = {
     "an imaginary part": (np.array([1 + 5j]), {"equals": 1}, "fail"),
@@ -89,6 +95,21 @@ EXACT = {
     "other labels": (AB, {"equals": AB.rename({"b": "c"})}, "error"),
     "a frame reordered": (SQUARE, {"equals": SQUARE.iloc[::-1, ::-1]}, "pass"),
     "a masked entry": (np.ma.array([1.0, 1.0], mask=[0, 1]), {"equals": 1}, "error"),
+    "a masked entry in a list": ([np.ma.array([1.0, 1.0], mask=[0, 1])], {"equals": 1}, "error"),
+    "labels off by one": (DIE.reset_index(drop=True), {"equals": DIE}, "error"),
+    "no labels given": (pd.Series([1.0, 2.0]), {"equals": AB}, "pass"),
+    "named axes transposed": (NAMED.T, {"equals": NAMED}, "pass"),
+    "named levels reordered": (NAMED.stack().swaplevel(), {"equals": NAMED.stack()}, "pass"),
+    "named levels confused": (
+        NAMED.stack().rename_axis(["j", "i"]),
+        {"equals": NAMED.stack()},
+        "fail",
+    ),
+    "whole numbers by label": (AB.astype(int), {"equals": AB.astype(int)[::-1]}, "pass"),
+    "a count of zero": (0, {"equals": 0}, "pass"),
+    "a count that is not zero": (1, {"equals": 0}, "fail"),
+    "huge and small whole numbers": ([2**63 + 1, -1], {"equals": [2**63, -1]}, "fail"),
+    "complex among objects": (np.array([np.complex128(1 + 5j)], object), {"equals": 1}, "fail"),
     "a negative condition": (1.0, {"equals": 1, "condition": -1}, "error"),
 }
 
@@ -97,6 +118,25 @@ EXACT = {
 def test_exact_claims(name):
     value, claim, right = EXACT[name]
     assert verdict(lambda: Exact(value, **claim)) == right
+
+
+def test_a_claim_holds_its_numbers_as_they_were():
+    def claims():
+        value, made = np.empty(1), {}
+        for number in (2, 1):
+            value[:] = number
+            made[f"is {number}"] = Exact(value, equals=1)
+        return made
+
+    assert sweep(claims).verdict.tolist() == ["fail", "pass"]
+
+
+def test_a_scenario_reaches_a_theorem_that_takes_any_keywords():
+    @tc.theorem("keywords", scenarios={"two": {"k": 2}})
+    def claim(**given):
+        return Exact(given.get("k", 1), equals=1)
+
+    assert sweep(claim).verdict.item() == "fail"
 
 
 def frames(rng, size):
@@ -125,6 +165,11 @@ def test_labelled_draws_are_matched_by_label(statistic):
     assert verdict(lambda: tc.Quantile(statistic, 0.5, equals=BA)) == "fail"
 
 
+def test_the_axis_of_a_labelled_mean_follows_its_labels():
+    claim = Mean(frames, equals=AB[::-1], along=("name", ["b", "a"]))
+    assert claim.in_order((AB.index,)).along == ("name", ["a", "b"])
+
+
 def test_a_labelled_covariance_is_matched_by_label():
     right = pd.DataFrame(np.diag([0.09, 0.01]), list("ba"), list("ba"))
     assert verdict(lambda: tc.Covariance(frames, equals=right, within=0.1)) == "pass"
@@ -143,9 +188,30 @@ def test_a_margin_is_a_fraction(within):
         tc.Loewner(uniform, scale=np.eye(2), within=within)
 
 
-def test_a_margin_that_nothing_could_break_is_refused():
+@pytest.mark.parametrize(
+    "claim", [{"equals": 0.5, "within": 0.5}, {"at_least": 0.05, "within": 0.1}]
+)
+def test_a_margin_that_nothing_could_break_is_refused(claim):
     with pytest.raises(DeclarationError, match="every probability would pass"):
-        tc.Proportion(uniform, equals=0.5, within=0.5)
+        tc.Proportion(uniform, **claim)
+
+
+@pytest.mark.parametrize(
+    ("mean", "variance", "right"), [(0, 1, "pass"), (1, 2, "error"), (0, 2, "fail")]
+)
+def test_a_wrong_mean_does_not_make_up_a_covariance(mean, variance, right):
+    def normal(rng, size):
+        return rng.normal(size=(size, 1))
+
+    assert verdict(lambda: tc.Covariance(normal, equals=[[variance]], mean=mean)) == right
+
+
+@pytest.mark.parametrize(("shift", "right"), [(0, "pass"), (0.05, "fail")])
+def test_rounding_far_from_zero_excuses_no_shift(shift, right):
+    def far(rng, size):
+        return rng.normal(1e5 + shift, size=size).astype(np.float32)
+
+    assert verdict(lambda: tc.Distribution(far, stats.norm(1e5))) == right
 
 
 class Censored(stats.rv_continuous):
@@ -206,6 +272,20 @@ def test_a_statistic_that_repeats_itself_is_refused(statistic):
         tc.assert_mean(statistic, at_most=2)
 
 
+def test_a_statistic_that_is_half_seeded_is_refused():
+    def half_seeded(rng, size):
+        return stats.uniform.rvs(size=size, random_state=0) + rng.random(size)
+
+    with pytest.raises(DeclarationError, match="part of it is the same every time"):
+        tc.assert_mean(half_seeded, equals=1, within=0.005)
+
+
+def test_a_generator_of_the_statistics_own_is_not_copied_to_workers():
+    own = np.random.default_rng(0)
+    found = tc.assert_mean(lambda rng, size: own.random(size) + rng.random(size), equals=1, jobs=2)
+    assert "jobs= has no effect" in found.note
+
+
 def test_a_statistic_may_reuse_its_array():
     one = np.empty(1)
     tc.assert_mean(lambda rng: np.add(rng.random(1), 3, out=one), equals=3.5, max_draws=8192)
@@ -243,6 +323,20 @@ def test_an_exact_assertion():
     tc.assert_exact(0.1 + 0.2, equals=0.3)
     with pytest.raises(AssertionError, match=r"observed 0\.31"):
         tc.assert_exact(0.31, equals=0.3)
+
+
+def test_an_empty_claim_among_others_is_pointed_out():
+    @tc.theorem("empty")
+    def claims():
+        return {"some": Exact(1, equals=1), "none": Exact([], equals=2)}
+
+    (check,) = checks_of(claims)
+    assert "nothing to compare" in check.run(Settings())[0].summary
+
+
+def test_false_and_zero_are_not_taken_for_one_cell():
+    with pytest.raises(DeclarationError, match="both False and 0"):
+        sweep(lambda k: Exact(k, equals=0), {"k": [False, 0]})
 
 
 def test_a_margin_on_a_strict_claim_is_said_to_do_nothing():

@@ -23,6 +23,13 @@ def with_mean(estimate):
     return one("fail", claims=[Evidence("mean", "=", Verdict.FAIL, point)])
 
 
+def with_claims(*verdicts):
+    claims = [
+        Evidence("exact", "=", Verdict(v), label=f"claim {i}") for i, v in enumerate(verdicts)
+    ]
+    return one("fail", claims=claims, fixed_inputs=True)
+
+
 def with_cutoff(rcond, **fields):
     subject = MinNorm(lambda X, y: np.linalg.lstsq(X, y, rcond)[0], name="f")
     return Record(results=list(results(subject, "stress.column_scales")), **fields)
@@ -41,6 +48,8 @@ def with_cutoff(rcond, **fields):
         (Record(results=[]), one("pass"), False),
         (with_mean(1.1), with_mean(1.11), False),
         (with_mean(1.1), with_mean(1.2), True),
+        (with_claims("fail", "pass"), with_claims("fail", "fail"), True),
+        (with_claims("fail", "fail"), with_claims("fail", "pass"), False),
     ],
 )
 def test_what_counts_as_a_regression(old, new, regression):

@@ -89,7 +89,8 @@ def concluded(evidence: list[Evidence]) -> Finding:
     """The worst verdict, with the first claim that earned it."""
     verdict = worst(each.verdict for each in evidence)
     decisive = next(each for each in evidence if each.verdict == verdict)
-    told = [decisive, *(each for each in evidence if each.put_off)]
+    unjudged = (each for each in evidence if each.verdict == Verdict.SKIP and not each.point)
+    told = [decisive, *(each for each in unjudged if each is not decisive)]
     summary = "; ".join(each.description for each in told)
     return Finding(verdict=verdict, summary=summary, claims=evidence)
 

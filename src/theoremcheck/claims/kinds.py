@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from theoremcheck._base import Array, DeclarationError
 
 from .labels import Labels, in_order, labels_of
+from .values import as_numbers, as_they_are_now
 
 Statistic = Callable[..., Any]
 Relation = Literal["=", "≤", "≥", "<", ">", "≠"]
@@ -46,6 +47,10 @@ class Claim:
 
     __bool__ = _no_truth_value
 
+    def __post_init__(self) -> None:
+        own = vars(self)
+        own |= {name: as_they_are_now(own[name]) for name in (*_LABELLED, "bounds") if name in own}
+
     @property
     def kind(self) -> str:
         return type(self).__name__.lower()
@@ -72,23 +77,6 @@ class ClaimsByLabel(dict[str, Claim]):
 Claims: TypeAlias = "Claim | Mapping[str, Claims]"
 
 
-def as_numbers(values: Any, name: str, *, complex_too: bool = False) -> Array:
-    """In double precision, with a masked entry as NaN."""
-    array = np.where(values.mask, np.nan, values.data) if np.ma.is_masked(values) else values
-    array = np.asarray(array)
-    if array.dtype.kind == "c" and complex_too:
-        return array.astype(complex)
-    try:
-        if array.dtype.kind in "biufO":
-            return array.astype(float, copy=False)
-    except (TypeError, ValueError):
-        pass
-    raise DeclarationError(
-        f"The {name} is {values!r}. Pass real numbers. Of complex ones, only Exact can claim that "
-        "they are equal: otherwise claim their real and imaginary parts."
-    )
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Simulated(Claim):
     """A claim that is judged on draws. They are made on `jobs` cores, for at most `max_seconds`."""
@@ -113,6 +101,7 @@ class _Comparison(Claim):
     keywords: ClassVar[tuple[str, ...]] = ("equals", "at_most", "at_least")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if len(self._given) != 1:
             raise DeclarationError(
                 f"{type(self).__name__} got {self._given or 'no target'}. "
@@ -201,10 +190,13 @@ class Mean(_Ordered, Simulated):
 
     def in_order(self, labels: Labels) -> Self:
         labels = labels or labels_of(self.stated)
-        bounds: Any = self.bounds and tuple(in_order(end, labels) for end in self.bounds)
-        return (
-            replace(super().in_order(labels), bounds=bounds) if bounds else super().in_order(labels)
-        )
+        claim = super().in_order(labels)
+        if self.bounds:
+            low, high = (in_order(end, labels) for end in self.bounds)
+            claim = replace(claim, bounds=(low, high))
+        if self.along and len(labels) == 1 and set(np.ravel(self.along[1])) == set(labels[0]):
+            claim = replace(claim, along=(self.along[0], list(labels[0])))
+        return claim
 
     @property
     def unit(self) -> Array:
@@ -226,8 +218,9 @@ class Proportion(_Ordered, Simulated):
         super().__post_init__()
         if not np.all((self.target >= 0) & (self.target <= 1)):
             raise DeclarationError(f"The target is {self.target}. A probability lies in [0, 1].")
-        farthest = np.maximum(self.target, 1 - self.target)
-        if self.within is not None and np.any(self.within >= farthest):
+        room = {"≥": self.target, "≤": 1 - self.target}
+        farthest = room.get(self.relation, np.maximum(*room.values()))
+        if self.within is not None and np.any((self.within >= farthest) & (farthest > 0)):
             raise DeclarationError(
                 f"within is {self.within!r}, so every probability would pass. Pass a smaller one."
             )
@@ -354,6 +347,7 @@ class Loewner(Simulated):
     within: float = DEFAULT_MARGIN
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         _require_fraction(self.within)
 
 

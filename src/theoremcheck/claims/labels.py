@@ -18,12 +18,13 @@ def in_order(values: Any, labels: Labels) -> Any:
     """`values`, reordered to follow `labels`. Axes pair off from the last, as in broadcasting."""
     if isinstance(values, list | tuple):
         return [in_order(each, labels) for each in values]
+    values = _arranged_by_names(values, labels)
     for axis, (own, wanted) in enumerate(zip(labels_of(values)[::-1], labels[::-1], strict=False)):
         if own.equals(wanted):
             continue
         if own.is_unique and len(own) == len(wanted) and set(own) == set(wanted):
             values = values.take(own.get_indexer(wanted), axis=values.ndim - 1 - axis)
-        elif not (_only_counts(own) or _only_counts(wanted)):
+        elif not (_only_counts(own) or _only_counts(wanted)) or _share_a_label(own, wanted):
             raise DeclarationError(
                 f"The labels {list(own[:8])} do not match {list(wanted[:8])}. Give both the same "
                 "labels, each once, or compare by position with .to_numpy()."
@@ -31,6 +32,24 @@ def in_order(values: Any, labels: Labels) -> Any:
     return values
 
 
+def _arranged_by_names(values: Any, labels: Labels) -> Any:
+    """Two axes, or the levels of one, may bear the same names in another order."""
+    wanted = [list(getattr(each, "names", [None])) for each in labels]
+    if not hasattr(values, "iloc") or any(None in names for names in wanted):
+        return values
+    if wanted != [each.names for each in values.axes] == wanted[::-1]:
+        return values.T
+    for axis, names in zip(reversed(range(values.ndim)), wanted[::-1], strict=False):
+        if (own := values.axes[axis]).names != names and set(own.names) == set(names):
+            values = values.set_axis(own.reorder_levels(names), axis=axis)
+    return values
+
+
 def _only_counts(index: Any) -> bool:
     """0, 1, 2... is what pandas puts where nobody gave a label."""
     return list(index) == list(range(len(index)))
+
+
+def _share_a_label(own: Any, wanted: Any) -> bool:
+    """Then those counts may be labels too, as 0 to 5 are beside 1 to 6. A list has none."""
+    return not isinstance(wanted, range) and not set(own).isdisjoint(wanted)

@@ -172,7 +172,13 @@ def bind_scenario(of: Theorem, name: str, case: Any, counterexample: bool = Fals
             f"{of.id}: scenario “{name}”: {error}. Give a dict of {names}."
         ) from None
     bound.apply_defaults()
-    return Scenario(name, dict(bound.arguments), counterexample)
+    arguments: dict[str, Any] = {}
+    for each in parameters:
+        if each.kind == each.VAR_KEYWORD:
+            arguments |= bound.arguments[each.name]
+        elif each.kind != each.VAR_POSITIONAL or bound.arguments[each.name]:
+            arguments[each.name] = bound.arguments[each.name]
+    return Scenario(name, arguments, counterexample)
 
 
 def _validate(declared: Theorem) -> None:

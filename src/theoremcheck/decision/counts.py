@@ -130,7 +130,9 @@ class DistributionRule(ExactRule):
             raise DeclarationError("The law has an array of parameters. Claim one law at a time.")
         if not np.isfinite(cuts).all():
             raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
-        self._nudge = 4 * precision_of(draws.pilot)
+        # Rounding may move a draw off an atom, but must not excuse much beside the law's spread.
+        spread = float(claim.quantiles(0.75) - claim.quantiles(0.25)) or np.ptp(cuts) or np.inf
+        self._nudge, self._largest_nudge = 4 * precision_of(draws.pilot), 1e-3 * spread
         self._cuts, up_to_cuts = self._nudged(cuts, 1), self._jumps(cuts)[1]
         self._tails = np.array([up_to_cuts[0], 1 - up_to_cuts[1]])
         self._in_tails = np.zeros(2)
@@ -155,7 +157,8 @@ class DistributionRule(ExactRule):
         return np.where(mass, at - mass, below), np.where(mass, at, up_to)
 
     def _nudged(self, values: Array, side: int) -> Array:
-        return values + side * (self._nudge * np.abs(values, dtype=float) + _TINY)
+        nudge = np.minimum(self._nudge * np.abs(values, dtype=float), self._largest_nudge)
+        return values + side * (nudge + _TINY)
 
     def look(self, draws: int) -> Look:
         up_to, below = (np.sort(np.concatenate(each)) for each in (self._up_to, self._below))

@@ -16,6 +16,7 @@ from theoremcheck._progress import Progress
 from theoremcheck._threads import one_thread
 from theoremcheck.claims.kinds import Statistic
 from theoremcheck.claims.labels import Labels, in_order, labels_of
+from theoremcheck.claims.values import unmasked
 
 from .independence import Watch
 from .wording import duration
@@ -23,7 +24,7 @@ from .wording import duration
 # A block should fit the cache, yet be long enough to hide Python's overhead, and never be huge.
 _CACHED_NUMBERS, _MOST_NUMBERS = 2**16, 2**23
 _SHORT_BLOCK, _LONG_BLOCK = 64, 16384
-_PILOT_DRAWS = 2
+_PILOT_DRAWS, _REPLAYED_DRAWS = 2, 16
 # The draws for one look come in at least this many blocks, for cores to share.
 _BLOCKS_A_LOOK, _BLOCKS_OF_SINGLE_DRAWS, _TINY_BLOCK = 4, 32, 4
 
@@ -96,9 +97,7 @@ class Sampler:
         if labels := labels_of(returned)[leading:]:
             self.labels = self.labels or labels
             returned = in_order(returned, self.labels)
-        if np.ma.is_masked(returned):
-            return np.where(returned.mask, np.nan, returned.data)
-        return np.array(returned)
+        return np.array(unmasked(returned))
 
 
 class PairedSampler(Sampler):
@@ -172,6 +171,13 @@ class Draws:
         self._chunk_size = max(self._block_size, 4 * _LONG_BLOCK // max(4, self.pilot[0].size))
         self.watch = Watch(self.pilot, self._spare, one_at_a_time=not sampler.batched)
         self.watch.uses_rng = was_used(rng)
+        # Each worker would get a copy of a generator that the statistic keeps, and repeat the rest.
+        if self._jobs > 1 and not (self.watch.uses_rng and self._is_replayable()):
+            self._jobs, self.watch.kept_to_one_core = 1, True
+
+    def _is_replayable(self) -> bool:
+        size = min(self._block_size, _REPLAYED_DRAWS)
+        return np.allclose(self._spare(size), self._spare(size), rtol=1e-9, atol=0)
 
     def up_to(self, total: int) -> Iterator[Array]:
         """Further draws, a chunk at a time, until there have been `total` or the time is up."""

@@ -1,12 +1,11 @@
 """The verdict on a comparison that only rounding can blur."""
 
-from typing import Any
-
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, precision_of
 from theoremcheck.claims.kinds import Exact, Relation
 from theoremcheck.claims.labels import labels_of
+from theoremcheck.claims.values import as_whole_numbers
 
 from .evidence import Evidence, Point, Verdict
 
@@ -22,14 +21,14 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
     relation, value = claim.relation, claim.numbers
     if not value.size:
         return Evidence("exact", relation, Verdict.SKIP, note="there is nothing to compare")
+    whole = None if claim.scale is not None else _whole_numbers(claim)
+    unit = np.ones(()) if whole and not claim.target.any() else claim.unit
     try:
-        target, scale = (
-            np.broadcast_to(a, value.shape).ravel() for a in (claim.target, claim.unit)
-        )
+        target, scale = (np.broadcast_to(a, value.shape).ravel() for a in (claim.target, unit))
     except ValueError:
         raise DeclarationError(
             f"The value has shape {value.shape}, the target {claim.target.shape} and the scale "
-            f"{claim.unit.shape}. Give one target, or one for each entry."
+            f"{unit.shape}. Give one target, or one for each entry."
         ) from None
     value = value.ravel()
     if not np.isfinite(value).all():
@@ -43,8 +42,8 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
         )
         note = f"rounding could explain an error of {tolerance:.0%}: use {remedy}"
         return Evidence("exact", relation, Verdict.INCONCLUSIVE, note=note)
-    if claim.scale is None and _whole(claim.value) and _whole(claim.stated):
-        gap = np.subtract(claim.value, claim.stated, dtype=object)
+    if whole:
+        gap = np.subtract(*whole)
         return _compare(relation, value, target, np.ravel(gap).astype(float), 0 * scale, scale)
 
     gap = value - target
@@ -70,10 +69,11 @@ def judge_exact(claim: Exact, condition: float) -> Evidence:
     return Evidence("exact", relation, Verdict.INCONCLUSIVE, closer.point, note=note)
 
 
-def _whole(values: Any) -> bool:
-    array = np.asarray(values)
-    huge = array.dtype == object and all(isinstance(each, int) for each in array.flat)
-    return huge or array.dtype.kind in "biu"
+def _whole_numbers(claim: Exact) -> tuple[Array, Array] | None:
+    """The value and the target, if neither has anything to round."""
+    target = as_whole_numbers(claim.stated)
+    value = None if target is None else as_whole_numbers(claim.value)
+    return None if value is None or target is None else (value, target)
 
 
 def _own_margins(target: Array, tolerance: float, cancellation: float, epsilon: float) -> Array:

@@ -9,6 +9,8 @@ from theoremcheck._base import Array, DeclarationError
 # Independent draws are refused less often than this.
 _COINCIDENCE = 1e-12
 _LONG_RUN = 32
+# So few blocks hardly mislead, even if they are alike. Of later ones, this much is compared.
+_BLOCKS_UNCOMPARED, _DRAWS_COMPARED, _ENTRIES_COMPARED = 4, 1024, 8
 _REMEDY = (
     "Take all randomness from the rng that it is given, afresh for each draw, and never seed a "
     "generator or keep a result."
@@ -23,7 +25,8 @@ class Watch:
         self._suspect = np.array_equal(pilot, spare(len(pilot)))
         self._varies = not _constant(pilot)
         self._repeated: set[bytes] = set()
-        self.uses_rng = False
+        self._echo = _Echo()
+        self.uses_rng = self.kept_to_one_core = False
 
     def see(self, block: Array) -> None:
         if self._suspect:
@@ -38,6 +41,11 @@ class Watch:
             self._repeated |= {(run[0] + 0.0).tobytes() for run in runs}
             if len(self._repeated) > 1:
                 raise DeclarationError(f"The statistic repeats one draw `size` times. {_REMEDY}")
+        if not self._one_at_a_time and self._echo.is_heard_in(block):
+            raise DeclarationError(
+                "The statistic's draws rise and fall at the same places in each call, so part of "
+                f"it is the same every time, as with a fixed random_state. {_REMEDY}"
+            )
 
     def _is_no_coincidence(self, block: Array) -> bool:
         if not self.uses_rng:
@@ -48,11 +56,40 @@ class Watch:
 
     @property
     def note(self) -> str:
+        serial = "jobs= has no effect, since not all its randomness comes from rng"
+        return "; ".join(filter(None, [self._about_rng(), serial * self.kept_to_one_core]))
+
+    def _about_rng(self) -> str:
         if self.uses_rng:
             return ""
         if self._varies:
             return "it does not use the rng that it is given, so no seed replays it"
         return "every draw was the same: it does not use the rng that it is given"
+
+
+class _Echo:
+    """A sign test of whether each block of draws moves as the one before it did.
+
+    Of four draws in a row, it takes the sign of (the second pair rises) − (the first pair rises).
+    For independent draws of any law that is a fair coin or zero, so Hoeffding's bound holds.
+    """
+
+    def __init__(self) -> None:
+        self._blocks, self._last = 0, np.empty((0, 1))
+        self._agreement = self._compared = np.zeros(1)
+
+    def is_heard_in(self, block: Array) -> bool:
+        self._blocks += 1
+        if self._blocks <= _BLOCKS_UNCOMPARED or len(block) < 4:
+            return False
+        entries = block[: min(len(block), _DRAWS_COMPARED) // 4 * 4].reshape(-1, 4, block[0].size)
+        a, b, c, d = entries[..., :: 1 + block[0].size // _ENTRIES_COMPARED].swapaxes(0, 1)
+        signs = np.sign(np.sign(d.astype(float) - c) - np.sign(b.astype(float) - a))
+        products = signs[: len(self._last)] * self._last[: len(signs)]
+        self._last = signs
+        self._agreement = self._agreement + products.sum(axis=0)
+        self._compared = self._compared + np.abs(products).sum(axis=0)
+        return bool(np.any(self._agreement > np.sqrt(-2 * np.log(_COINCIDENCE) * self._compared)))
 
 
 def _constant(values: Array) -> bool:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theoremcheck._base import Array, DeclarationError
-from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Rate, Relation, as_numbers
+from theoremcheck.claims.kinds import Covariance, Loewner, Mean, Rate, Relation
+from theoremcheck.claims.values import as_numbers
 
 from .draws import NotFinite, Source
 from .sequential import Look, Rule, draws_that_fit, per_part, rounding_of
@@ -185,12 +186,26 @@ class CovarianceRule(_MatrixRule):
     def __init__(self, claim: Covariance, draws: Source) -> None:
         super().__init__(claim.relation, claim.target, claim.within, draws.pilot[0].size)
         self._mean = per_part(0.0 if claim.mean is None else claim.mean, draws)
+        self._mean_is_stated = claim.mean is not None
+        self._drift, self._spread = np.zeros((2, len(self._mean)))
 
     def add(self, values: Array) -> None:
-        self._accumulate(*self._outer(values.reshape(len(values), -1) - self._mean))
+        centred = values.reshape(len(values), -1) - self._mean
+        self._accumulate(*self._outer(centred))
+        if self._mean_is_stated:
+            self._drift += np.ones(len(centred)) @ centred
+            self._spread += np.einsum("ij,ij->j", centred, centred)
 
     def _intervals(self, draws: int) -> Look:
-        return self._eigenvalue_look(draws, target=1.0)
+        look = self._eigenvalue_look(draws, target=1.0)
+        # The square of an error in the stated mean would make up for variance that is not there.
+        evident = self._drift**2 > max(Z_FAIL**2, draws * self._within / 4) * self._spread
+        if evident.any() and self._relation != "≤" and look.estimate[0] >= 1 - self._within:
+            off = (self._drift / draws)[evident][0]
+            raise NotFinite(
+                f"the draws are {off:+.3g} from the stated mean: correct it, or omit it"
+            )
+        return look
 
 
 class LoewnerRule(_MatrixRule):

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, precision_of
-from theoremcheck.claims.kinds import Relation, as_numbers
+from theoremcheck.claims.kinds import Relation
+from theoremcheck.claims.values import as_numbers
 
 from .draws import NotFinite, Source
 from .evidence import Evidence, Point, Regime, Verdict

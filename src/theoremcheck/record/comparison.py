@@ -188,7 +188,7 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         was = baseline.largest_error(new.subject)
         if _error(new) > _ERROR_GROWTH_ACROSS_SEEDS * was > 0:
             return Change(new, f"the error grew from at most {percent(was)}: {new.summary}")
-    moved = next(_moved_statistics(old, new), None)
+    moved = next(_changed_claims(old, new), None)
     return Change(new, moved) if moved else None
 
 
@@ -216,13 +216,16 @@ def _envelope_shrank(old: Result, new: Result) -> bool:
     return False
 
 
-def _moved_statistics(old: Result, new: Result) -> Iterator[str]:
+def _changed_claims(old: Result, new: Result) -> Iterator[str]:
     earlier = {(claim.label, claim.kind, claim.of_reference): claim for claim in old.claims}
+    upheld = {c.label for c in old.claims} - {c.label for c in old.claims if c.verdict != "pass"}
     for claim in new.claims:
         # Whatever the scenario, the fit that happens to fail first depends on the draws.
         fixed = old.fixed_inputs and new.fixed_inputs and claim.kind != "agreement"
         if not (fixed or new.saw_inputs_of(old)):
             continue
+        if claim.verdict.red and claim.label in upheld and not new.counterexample:
+            yield f"another of its claims went from pass to {claim.verdict}: {claim.description}"
         before = earlier.get((claim.label, claim.kind, claim.of_reference))
         if before and before.point and claim.point and len(before.points) == len(claim.points):
             pairs = zip(before.points or [before.point], claim.points or [claim.point], strict=True)

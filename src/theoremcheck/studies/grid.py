@@ -52,6 +52,11 @@ def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
         # A label seeds its cell, so it must read the same in every run.
         labelled = all(isinstance(value, str | int | float | None) for value in plain)
         values = {value: value for value in plain} if labelled else {}
+        if labelled and len({(value, isinstance(value, bool)) for value in plain}) > len(values):
+            raise DeclarationError(
+                f"The grid's {name} has both False and 0, or True and 1, which a table cannot "
+                "tell apart. Give its values as a dict by label."
+            )
     if not values:
         raise DeclarationError(
             f"The grid's {name} must be a list of numbers or strings, or a dict of any values by "
