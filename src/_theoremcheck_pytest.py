@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from _theoremcheck_running import CheckCall, Running, inside
+from _theoremcheck_running import CheckCall, Heard, Running, inside, ours
 
 Hook = Generator[None, Any, Any]
 
@@ -28,13 +28,24 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    if _in_use():
+        _collection().collected(early_config).inherited = len(_collection().DECLARED)
     # From here on a run can fail, and its last report must not pass for its own.
     given = early_config.known_args_namespace
     if given.theorem_report and not (given.collectonly or given.help):
         from theoremcheck.record.destination import RecordError, supersede
 
         with contextlib.suppress(RecordError):  # It is told when the session starts.
-            supersede(early_config.invocation_params.dir / given.theorem_report)
+            supersede(_report_path(early_config, given))
+
+
+def _report_path(config: pytest.Config, given: Any) -> Path:
+    from theoremcheck.record.destination import require_apart
+
+    here = config.invocation_params.dir
+    if given.theorem_baseline:
+        require_apart(here / given.theorem_report, here / given.theorem_baseline)
+    return Path(here / given.theorem_report)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -138,7 +149,7 @@ def pytest_runtest_call(item: pytest.Item) -> Hook:
     if isinstance(handed, CheckCall):
         handed.called = False
     with _as_running(item), contextlib.ExitStack() as stack:
-        if _in_use() and isinstance(item, pytest.Function):
+        if "theoremcheck" in sys.modules and isinstance(item, pytest.Function):
             stack.enter_context(_strays().refusing_returned_claims(item))
         outcome = yield
         if _in_use():
@@ -169,9 +180,7 @@ class _Listener:
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._parcels: list[tuple[bool, str]] = []
-        self._broken: list[str] = []
-        self._passed = self._failed = 0
+        self._heard = Heard()
         self._lines: list[str] = []
         self._baseline: Any = None
 
@@ -189,7 +198,7 @@ class _Listener:
             from theoremcheck.runners.signals import interruptible
 
             try:
-                reserve(self._config.invocation_params.dir / self._config.option.theorem_report)
+                reserve(_report_path(self._config, self._config.option))
             except RecordError as error:
                 raise pytest.UsageError(f"--theorem-report: {error}") from None
             stack = contextlib.ExitStack()
@@ -198,20 +207,29 @@ class _Listener:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self._broken.append(report.nodeid)
+            self._heard.not_collected.append(report.nodeid)
+        if report.skipped:
+            self._heard.skipped.append(report.nodeid)
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        self._heard.deselected += [item.nodeid for item in items]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        parcel = getattr(report, "theoremcheck", "")
-        if parcel:
-            self._parcels.append((report.passed, parcel))
-        self._passed += report.passed and report.when == "call"
-        self._failed += report.failed and not parcel
+        heard = self._heard
+        if parcel := getattr(report, "theoremcheck", ""):
+            heard.parcels.append((report.passed, parcel))
+        elif report.skipped and not hasattr(report, "wasxfail"):
+            heard.skipped.append(report.nodeid)
+        heard.passed += report.passed and report.when == "call"
+        heard.failed_without_a_check += report.failed and not parcel
+        heard.finished += report.when == "teardown"
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._parcels or self._config.option.theorem_report or self._baseline:
-            from theoremcheck.runners.session import Heard, finish
+        heard = self._heard
+        asked = self._config.option.theorem_report or self._baseline
+        if heard.parcels or asked or (not heard.passed and ours(heard.skipped, self._config)):
+            from theoremcheck.runners.session import finish
 
-            heard = Heard(self._parcels, self._broken, self._passed, self._failed)
             self._lines = finish(session, heard, self._baseline)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

@@ -1,4 +1,4 @@
-"""Which test is running: all that the pytest plugin and theoremcheck share.
+"""All that the pytest plugin and theoremcheck share: the running test, and what was reported.
 
 It stands alone, since the plugin must not import theoremcheck in a project that does not use it.
 """
@@ -7,6 +7,7 @@ import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 
@@ -37,6 +38,30 @@ class CheckCall(functools.partial[Any]):
 
     def __repr__(self) -> str:
         return f"<check {self.args[0].name}>"
+
+
+@dataclass
+class Heard:
+    """Each parcel of records beside whether its test passed, and what the other reports said."""
+
+    parcels: list[tuple[bool, str]] = field(default_factory=list)
+    not_collected: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    deselected: list[str] = field(default_factory=list)
+    passed: int = 0
+    failed_without_a_check: int = 0
+    finished: int = 0
+
+
+def mentions_us(file: Path) -> bool:
+    """An assertion is unknown until it runs, so this is the only sign that a file may hold one."""
+    return file.is_file() and b"theoremcheck" in file.read_bytes()
+
+
+def ours(node_ids: list[str], config: Any) -> list[str]:
+    """Those in files that use theoremcheck."""
+    is_ours = functools.cache(lambda file: mentions_us(config.rootpath / file))
+    return [each for each in node_ids if is_ours(each.partition("::")[0])]
 
 
 # Not a context variable, which the threads that a test starts would not see.

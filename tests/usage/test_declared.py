@@ -136,6 +136,7 @@ def test_a_verify_on_no_test_is_refused(run, names):
     "test",
     [
         "def test_it(): return {'a': (Mean(u, equals=7),)}",
+        "def test_it(): return (Exact(k, equals=2) for k in range(3))",
         "@pytest.mark.filterwarnings('ignore')\ndef test_it(): return Exact(1, equals=2)",
         "import unittest\nclass T(unittest.TestCase):\n def test_it(s): return Exact(1, equals=2)",
     ],
@@ -148,6 +149,143 @@ def test_a_claim_that_a_test_returns_is_refused_in_any_wrapping(run, test):
 @pytest.mark.parametrize("narrowing", ["test_a.py", "--ignore=test_b.py"])
 def test_leaving_out_files_narrows_a_run(run, narrowing):
     assert "narrowed by" in run(narrowing, test_a=declaration("t", 1), test_b="")[1]
+
+
+CHECKED = "def test_it(): assert_exact(1, equals=1)\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["a"], "narrowed by naming a."),
+        (["a/test_a.py"], "narrowed by naming a/test_a.py."),
+        (["a", "b"], "2 of 2 checks ran."),
+        ([], "2 of 2 checks ran."),
+    ],
+)
+def test_a_folder_narrows_a_run_if_it_leaves_checks_out(run, pytester, arguments, told):
+    pytester.makepyfile(**{"c/test_unrelated": "def test_it(): pass"})
+    files = {"a/test_a": CHECKED, "b/test_b": CHECKED, "build/test_copy": CHECKED}
+    assert told in run(*arguments, **files)[1]
+
+
+def test_a_hook_that_deselects_an_assertion_narrows_a_run(run):
+    conftest = """
+        def pytest_collection_modifyitems(config, items):
+            config.hook.pytest_deselected(items=[items.pop()])
+    """
+    assert "narrowed by pytest" in run(conftest=conftest, test_a=CHECKED, test_b=CHECKED)[1]
+
+
+@pytest.mark.parametrize(
+    ("ending", "options"), [("pytest.exit('', returncode=0)", []), ("os._exit(0)", ["-n", "1"])]
+)
+def test_a_run_with_tests_that_never_finished_is_partial(run, pytester, ending, options):
+    run(*options, test_a=CHECKED, test_b=f"import os\ndef test_it(): {ending}")
+    coverage = json.loads((pytester.path / "r.json").read_bytes())["coverage"]
+    assert coverage["stopped"] == "1 test did not finish"
+
+
+@pytest.mark.parametrize(
+    "skipped",
+    ["pytest.importorskip('absent')\n" + declaration("t", 2), "@pytest.mark.skip\n" + CHECKED],
+)
+def test_what_pytest_skips_before_its_checks_is_named(run, pytester, skipped):
+    status, output, results = run(test_a=CHECKED, test_b=skipped)
+    assert (status, len(results), "skipped are not counted: test_b.py" in output) == (0, 1, True)
+    assert pytester.runpytest_inprocess("test_b.py").ret == 5
+
+
+def test_a_report_may_not_replace_its_baseline(run, pytester):
+    run(test_it=declaration("t", 1))
+    before = (pytester.path / "r.json").read_bytes()
+    assert run("--theorem-baseline=./r.json", test_it=declaration("t", 2))[0] == 4
+    assert (pytester.path / "r.json").read_bytes() == before
+
+
+SETTING = "import os\n" + declaration("t", "int(os.environ.get('SETTING', 1))")
+FIXTURE = """
+@pytest.fixture({})
+def setting(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SETTING", str(getattr(request, "param", 2)))
+        yield
+"""
+IN_A_CLASS = """
+import os
+class TestIt:
+    def setup_method(self): os.environ["SETTING"] = "2"
+    def teardown_method(self): del os.environ["SETTING"]
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"test_it": FIXTURE.format("autouse=True") + SETTING},
+        {"test_it": FIXTURE.format("autouse=True, params=[1, 2, 1]") + SETTING},
+        {
+            "test_it": FIXTURE.format("")
+            + SETTING
+            + "pytestmark = pytest.mark.usefixtures('setting')"
+        },
+        {"test_it": IN_A_CLASS + textwrap.indent(SETTING, "    ")},
+        {"test_it": SETTING, "conftest": FIXTURE.format("autouse=True, scope='module'")},
+        {
+            "a/test_it": "def test_it(): pass",
+            "a/conftest": FIXTURE.format("autouse=True") + SETTING,
+        },
+    ],
+    ids=["autouse", "parametrised", "usefixtures", "setup_method", "module", "in a conftest"],
+)
+def test_a_theorem_gets_the_fixtures_that_a_test_would(run, files):
+    status, output, results = run(**files)
+    assert (status, failed(results)) == (1, ["t"]), output
+
+
+def test_a_theorem_takes_the_marks_of_the_classes_around_it(run):
+    nested = "@pytest.mark.skip\n" + WAYS["in a nested class"]("t", 2, "claim")
+    assert [result["verdict"] for result in run(test_it=nested)[2]] == ["skip"]
+
+
+def test_parameters_that_a_theorem_inherits_are_refused(run):
+    marked = 'pytestmark = pytest.mark.parametrize("k", [1])\n' + declaration("t", 1)
+    assert "takes its arguments from scenarios=" in run(test_it=marked)[1]
+
+
+@pytest.mark.parametrize("workers", [[], ["-n", "1"]])
+@pytest.mark.parametrize(
+    "conftest",
+    [
+        "import runpy\nrunpy.run_path('lemmas.py')",
+        "def pytest_configure():\n" + declaration("t", 2, indent="    "),
+        "import pathlib\nexec(pathlib.Path('lemmas.py').read_text(), {})",
+    ],
+    ids=["by path", "in a hook", "from text"],
+)
+def test_a_theorem_runs_though_no_module_holds_it(run, conftest, workers):
+    files = {"conftest": conftest, "lemmas": declaration("t", 2), "test_it": CHECKED}
+    assert failed(run(*workers, apart=True, **files)[2]) == ["t"]
+
+
+def test_every_theorem_that_a_test_declares_is_run(run):
+    empty = 'theorem("empty")(lambda: Exact([], equals=1))\n'
+    body = textwrap.indent(empty + declaration("a", 2) + declaration("b", 2), "    ")
+    status, _, results = run(test_it="def test_it():\n" + body)
+    assert (status, failed(results)) == (1, ["a", "b"])
+
+
+def test_a_theorem_is_red_without_the_plugin(pytester, monkeypatch):
+    pytester.makepyfile(test_it=HEADER + declaration("t", 1) + CHECKED)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    done = pytester.runpytest_inprocess()
+    assert (done.ret, "load the plugin: -p theoremcheck" in str(done.stdout)) == (1, True)
+    assert pytester.runpytest_inprocess("-p", "theoremcheck").ret == 0
+
+
+def test_a_returned_claim_is_refused_in_the_first_test_to_make_one(pytester):
+    pytester.makepyfile("import theoremcheck as tc\ndef test_it(): return tc.Exact(1, equals=2)")
+    assert pytester.runpytest_subprocess().ret == 1
 
 
 def test_marks_on_a_theorem_are_obeyed(run):

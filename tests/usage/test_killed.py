@@ -35,7 +35,7 @@ def fit(X, y):
 # A number of fits, or a fraction of a second from the start.
 MOMENTS = [0.02, 0.1, 0.3, 0.6, 0.9, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987]
 EVERY_MOMENT = os.environ.get("THEOREMCHECK_EVERY_MOMENT")
-WAYS = ["SIGINT", "SIGTERM", "worker", "subject", "SIGKILL"]
+WAYS = ["SIGINT", "SIGTERM", "worker", "subject", "SIGKILL", "SIGHUP"]
 CASES = [
     (way, moment, 2 if way == "worker" else 1 + place // len(WAYS) % 2)
     for place, moment in enumerate(MOMENTS)
@@ -44,11 +44,13 @@ CASES = [
 
 
 @pytest.fixture(autouse=True)
-def _ctrl_c_is_heard():
-    """A shell starts a background job with SIGINT ignored, and the job's children inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+def _the_terminal_is_heard():
+    """A background job ignores SIGINT, and under nohup SIGHUP, and its children inherit that."""
+    interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
+    hang_up = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     yield
-    signal.signal(signal.SIGINT, before)
+    signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGHUP, hang_up)
 
 
 def family(mark):
@@ -81,8 +83,8 @@ def test_verify(write, folder, capfd, way, moment, jobs):
             time.sleep(moment)
         if moment >= 1 or way in ("worker", "subject"):
             subject, worker = wait_for(lambda: waiting(folder))
-        if way == "SIGINT":
-            os.killpg(run.pid, signal.SIGINT)
+        if way in ("SIGINT", "SIGHUP"):  # A terminal sends these to the whole group.
+            os.killpg(run.pid, getattr(signal, way))
         elif way in ("worker", "subject"):
             os.kill(worker if way == "worker" else subject, signal.SIGKILL)
             (folder / "go").touch()
@@ -95,7 +97,8 @@ def test_verify(write, folder, capfd, way, moment, jobs):
             with contextlib.suppress(psutil.Error):
                 process.kill()
     assert not list(folder.glob(".*"))
-    assert moment < 1 or "Traceback" not in capfd.readouterr().err
+    # SIGHUP also ends joblib's resource tracker, which complains to a terminal that has gone.
+    assert moment < 1 or way == "SIGHUP" or "Traceback" not in capfd.readouterr().err
     if moment > 200 and way != "SIGKILL":
         assert read(folder / "r.json").results
     if (folder / "r.json").exists():

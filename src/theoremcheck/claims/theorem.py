@@ -58,8 +58,15 @@ class Theorem:
     def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise DeclarationError(
             f"{self.id} is a theorem, which pytest collects and sweep runs. To get its claims, "
-            "call its .function."
+            "call its .function. If pytest called it, load the plugin: -p theoremcheck."
         )
+
+    # Without its plugin, pytest then takes a theorem for a test, which fails and says why.
+    __wrapped__ = staticmethod(lambda: None)
+
+    @property
+    def __test__(self) -> bool:
+        return not self.in_catalogue
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"home": {}, "pytestmark": []}
@@ -75,7 +82,7 @@ class Theorem:
 
     @property
     def in_catalogue(self) -> bool:
-        return self.function.__module__.startswith(f"{CATALOGUE}.")
+        return str(self.function.__module__).startswith(f"{CATALOGUE}.")
 
     @property
     def builtin(self) -> Fit | None:

@@ -91,6 +91,12 @@ def require_ours(path: Path) -> None:
             )
 
 
+def require_apart(path: Path, baseline: Path) -> None:
+    """Otherwise a run that regressed would become the baseline, and the next one would pass."""
+    if _files(path)[0].resolve() == baseline.with_suffix(".json").resolve():
+        raise RecordError(f"The report would replace its baseline, {baseline}. Rename the report.")
+
+
 def supersede(path: Path) -> None:
     """Mark the report as old, if there is one. Its results stay."""
     record, page = _files(path)[0], path.with_suffix(".html")

@@ -17,8 +17,6 @@ from theoremcheck.claims.theorem import CATALOGUE, DECLARED, Theorem
 
 from .as_test import CheckFailed, run_as_test
 
-_MARKS_FOR_FUNCTIONS = ("parametrize", "usefixtures")
-
 
 @dataclass
 class Collected:
@@ -31,6 +29,8 @@ class Collected:
     # What `@verify` itself left out, and why.
     left_out: dict[str, int] = field(default_factory=dict)
     narrowed: set[str] = field(default_factory=set)
+    # How many theorems had been declared when the session began.
+    inherited: int = 0
 
 
 _COLLECTED = pytest.StashKey[Collected]()
@@ -40,13 +40,10 @@ def collected(config: pytest.Config) -> Collected:
     return config.stash.setdefault(_COLLECTED, Collected())
 
 
-class TheoremItem(pytest.Item):
-    """One theorem in one scenario."""
+class TheoremItem(pytest.Function):
+    """One theorem in one scenario. As a function, it gets the fixtures that a test would."""
 
     check: Check
-
-    def runtest(self) -> None:
-        run_as_test(self.check)
 
     def repr_failure(self, excinfo: Any, style: Any = None) -> Any:
         if isinstance(excinfo.value, CheckFailed):
@@ -59,7 +56,11 @@ class TheoremItem(pytest.Item):
         return self.path, self.check.describe().order[1], self.name
 
 
-class Chapter(pytest.File):
+class TheoremFile(pytest.Module):
+    """A file of which only the theorems are collected."""
+
+
+class Chapter(TheoremFile):
     """A file of the catalogue, imported under its installed name."""
 
     @property
@@ -67,7 +68,8 @@ class Chapter(pytest.File):
         return f"{CATALOGUE}.{self.path.stem}"
 
     def collect(self) -> Iterator[pytest.Item]:
-        return items_of(self, theorems_of(importlib.import_module(self.module_name)))
+        self.obj = importlib.import_module(self.module_name)
+        return items_of(self, theorems_of(self.obj))
 
 
 def check_of(node: object) -> Check | None:
@@ -102,19 +104,25 @@ def with_theorems(collector: pytest.Collector, report: Any) -> Any:
 
 
 def _theorems_in(collector: pytest.Collector, children: list[Any]) -> list[Theorem]:
+    """Each theorem goes to the innermost collector that holds it, and takes its marks."""
     module = collector.getparent(pytest.Module)
-    if not (module and isinstance(collector, pytest.Module | pytest.Class)):
+    if not module or isinstance(module, TheoremFile):
         return []
     own = [each for each in DECLARED if each.home is vars(module.obj)]
     if isinstance(collector, pytest.Class):
-        return _held_by(collector, own) if collector.parent is module else []
+        own = _held_by(collector.obj, own)
+    elif collector is not module:
+        return []
     classes = [child for child in children if isinstance(child, pytest.Class)]
-    in_classes = {each for child in classes for each in _held_by(child, own)}
+    in_classes = {each for child in classes for each in _held_by(child.obj, own)}
     return [each for each in own if each not in in_classes]
 
 
-def _held_by(collector: pytest.Class, theorems: list[Theorem]) -> list[Theorem]:
-    held = {id(value) for value in vars(collector.obj).values()}
+def _held_by(holder: type, theorems: list[Theorem]) -> list[Theorem]:
+    held = set()
+    for name, value in vars(holder).items():
+        nested = isinstance(value, type) and value.__qualname__ == f"{holder.__qualname__}.{name}"
+        held |= set(map(id, _held_by(value, theorems) if nested else [value]))
     return [each for each in theorems if id(each) in held]
 
 
@@ -136,28 +144,56 @@ def items_of(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[
                 "Give each theorem its own."
             )
         marks = [*getattr(theorem.function, "pytestmark", []), *theorem.pytestmark]
-        if useless := [mark.name for mark in marks if mark.name in _MARKS_FOR_FUNCTIONS]:
-            raise parent.CollectError(
-                f"{theorem.id} is marked {useless[0]}, but a theorem takes its arguments from "
-                "scenarios=. Move them there."
-            )
         for check in checks_of(theorem):
-            item = TheoremItem.from_parent(parent, name=check.name)
-            item.check = check
-            item.extra_keyword_matches.add(name)
-            item.own_markers += marks
-            item.keywords.update({mark.name: mark for mark in marks})
-            yield item
+            try:
+                items = _as_functions(check, marks, parent)
+            except (Exception, pytest.fail.Exception) as error:
+                raise parent.CollectError(
+                    f"pytest cannot set up {theorem.id}: {error}\nA theorem takes its arguments "
+                    "from scenarios=, and not from parametrize."
+                ) from None
+            for item in items:
+                item.check = check
+                item.extra_keyword_matches.add(name)
+                yield item
+
+
+def _as_functions(check: Check, marks: list[pytest.Mark], parent: Any) -> list[TheoremItem]:
+    """One item, or one for each parameter of the fixtures that apply. pytest works them out."""
+
+    def test(*_: object) -> None:
+        __tracebackhide__ = True
+        run_as_test(check)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parent.obj, check.name, test, raising=False)
+        patch.setattr(test, "__test__", True, raising=False)
+        patch.setattr(test, "pytestmark", marks, raising=False)
+        made = parent.ihook.pytest_pycollect_makeitem(collector=parent, name=check.name, obj=test)
+        return [
+            TheoremItem.from_parent(
+                parent, name=each.name, callobj=each.obj, callspec=getattr(each, "callspec", None)
+            )
+            for each in made
+        ]
 
 
 def run_theorems_declared_since(count: int) -> None:
     """Those that a test or its fixtures declared, too late for collection, and did not run."""
     __tracebackhide__ = True
     late, DECLARED[count:] = DECLARED[count:], []
-    for theorem in late:
-        if not (theorem.taken or is_a_librarys(theorem)):
-            for check in checks_of(theorem):
-                run_as_test(check)
+    untaken = [each for each in late if not (each.taken or is_a_librarys(each))]
+    checks = [check for theorem in untaken for check in checks_of(theorem)]
+    failures, skips = [], []
+    for check in checks:
+        try:
+            run_as_test(check)
+        except pytest.skip.Exception as skip:
+            skips.append(skip)
+        except Exception as failure:
+            failures.append(failure)
+    if failures or 0 < len(skips) == len(checks):
+        raise [*failures, *skips][0]
 
 
 def expect_use_of(calls: object, caller: FrameType) -> None:

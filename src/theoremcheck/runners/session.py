@@ -2,7 +2,6 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import msgspec
 import pytest
 
-from _theoremcheck_running import Running
+from _theoremcheck_running import Heard, Running, ours
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.decision.wording import counted
 from theoremcheck.record.assemble import merge, versions
@@ -23,6 +22,7 @@ from theoremcheck.report.terminal import figures_of, session_notes
 from .as_test import entry, key_of, replay_of, settings_of
 from .baseline import against_baseline
 from .collection import check_of, collected
+from .coverage import narrowed_by, reasons_to_be_partial
 from .signals import undisturbed
 
 _SELECTED = pytest.StashKey[int]()
@@ -40,16 +40,6 @@ class _Parcel:
     declared: int
     selected: int
     narrowed: list[str]
-
-
-@dataclass(frozen=True)
-class Heard:
-    """Each parcel beside whether its test passed, and what the other reports said."""
-
-    parcels: list[tuple[bool, str]]
-    not_collected: list[str]
-    passed: int
-    failed_without_a_check: int
 
 
 def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
@@ -79,7 +69,7 @@ def finish(session: pytest.Session, heard: Heard, baseline: Record | None) -> li
     name = session.config.option.theorem_report
     path = session.config.invocation_params.dir / (name or "")
     if not heard.parcels:
-        if baseline and not session.exitstatus:
+        if (baseline or not heard.passed) and not session.exitstatus:
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
         return [f"No check ran. {old_report_notice(path, name) if name else ''}"]
     with undisturbed():
@@ -118,30 +108,36 @@ def _record(session: pytest.Session, heard: Heard) -> Record:
             parts.append((origin, record))
             if not parcel.check_node:
                 assertions.add((origin, record.results[0].key))
-    last = parcels[-1][1]
+    config, last = session.config, parcels[-1][1]
+    skipped = ours(heard.skipped, config)
     ran = len({parcel.check_node for _, parcel in parcels} - {""})
     coverage = Coverage(
         declared=max(last.declared, last.selected) + len(assertions),
         selected=last.selected + len(assertions),
         ran=ran + len(assertions),
-        narrowed=" and ".join([*_narrowed_by(session.config), *last.narrowed])
-        or "pytest" * (last.selected < last.declared),
-        stopped=next(_reasons_to_be_partial(session, heard, last.selected - ran), ""),
+        narrowed=" and ".join([*narrowed_by(config), *last.narrowed])
+        or "pytest" * bool(last.selected < last.declared or ours(heard.deselected, config)),
+        stopped=next(reasons_to_be_partial(session, heard, last.selected - ran), ""),
     )
     remarks = {
         f"{counted(caught, 'red check')} left out, as caught by a test that passed.": caught,
         f"{counted(heard.failed_without_a_check, 'test')} failed before reaching any check, or "
         "for another reason.": heard.failed_without_a_check,
+        f"Any checks in what pytest skipped are not counted: {_first_of(skipped)}.": skipped,
     }
     merged = merge(parts)
     return replace(
         merged,
-        seed=session.config.option.theorem_seed,
+        seed=config.option.theorem_seed,
         complete=not coverage.stopped,
         coverage=coverage,
         versions=versions(),
         notes=merged.notes + [remark for remark, count in remarks.items() if count],
     )
+
+
+def _first_of(names: list[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def _origins(parcels: list[_Parcel]) -> dict[tuple[str, str], str]:
@@ -156,32 +152,3 @@ def _origins(parcels: list[_Parcel]) -> dict[tuple[str, str], str]:
         for test, paths in files.items()
         for file in paths
     }
-
-
-def _narrowed_by(config: pytest.Config) -> list[str]:
-    option = config.option
-    ways = {
-        f"-k {option.keyword}": option.keyword,
-        f"-m {option.markexpr}": option.markexpr,
-        "--deselect": option.deselect,
-        "--last-failed": getattr(option, "lf", False),
-        "--ignore": option.ignore or option.ignore_glob,
-        "the tests named": any("::" in argument for argument in config.args),
-        "the files named": any(argument.endswith(".py") for argument in config.args),
-    }
-    return [way for way, used in ways.items() if used]
-
-
-def _reasons_to_be_partial(session: pytest.Session, heard: Heard, missing: int) -> Iterator[str]:
-    if heard.not_collected:
-        yield f"collection failed in {', '.join(dict.fromkeys(heard.not_collected))}"
-    if session.shouldfail or session.shouldstop or _stopped_at_maxfail(session):
-        yield "pytest stopped at a failure"
-    if session.exitstatus in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR):
-        yield "it was interrupted"
-    if missing > 0:
-        yield f"{counted(missing, 'check')} gave no result"
-
-
-def _stopped_at_maxfail(session: pytest.Session) -> bool:
-    return 0 < (session.config.option.maxfail or 0) <= session.testsfailed

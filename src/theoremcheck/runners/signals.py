@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM, which both stop a run and keep what it has finished."""
+"""Ctrl-C, SIGTERM and a closed terminal, which all stop a run and keep what it has finished."""
 
 import signal
 import threading
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _heard = threading.Event()
 
 
@@ -39,7 +40,7 @@ def _handled_by(handler: Callable[..., None]) -> Iterator[None]:
     usual = (signal.SIG_DFL, signal.default_int_handler, _interrupt)
     before: dict[int, Any] = {}
     if threading.current_thread() is threading.main_thread():
-        numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) in usual]
+        numbers = [n for n in _SIGNALS if signal.getsignal(n) in usual]
         before = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -15,10 +16,10 @@ from _theoremcheck_running import running
 from theoremcheck.claims.kinds import Claim
 from theoremcheck.claims.theorem import DECLARED, Theorem
 
-from .collection import collected, is_a_librarys, items_of
+from .collection import TheoremFile, collected, is_a_librarys, items_of
 
 
-class Strays(pytest.File):
+class Strays(TheoremFile):
     """The theorems of a file that pytest does not collect, or the lines of a lost `@verify`."""
 
     theorems: list[Theorem]
@@ -30,6 +31,7 @@ class Strays(pytest.File):
                 f"The @verify on line {self.lines[0]} of {self.path.name} is on no test that "
                 "pytest collects. Give its function a name of its own that begins with test_."
             )
+        self.obj = ModuleType(self.path.stem)
         return items_of(self, self.theorems)
 
 
@@ -47,13 +49,23 @@ def stray_items(session: pytest.Session) -> Iterator[pytest.Item]:
         for path, line, _ in met.unused.values():
             lines[path].append(line)
     for path in {**theorems, **lines}:
-        strays = Strays.from_parent(session, path=path)
+        strays = Strays.from_parent(_folder_of(path, session), path=path)
         strays.theorems, strays.lines = theorems[path], lines[path]
         yield from session.genitems(strays)
 
 
+def _folder_of(path: Path, session: pytest.Session) -> pytest.Collector:
+    """The nearest that was collected, so that the fixtures of its conftest apply."""
+    nodes = {node for item in session.items for node in item.listchain()}
+    around = [n for n in nodes if isinstance(n, pytest.Directory) and path.is_relative_to(n.path)]
+    return max(around, key=lambda node: len(node.listchain()), default=session)
+
+
 def _path_of(theorem: Theorem) -> Path:
-    return Path(theorem.home.get("__file__") or "")
+    """A theorem that a hook declares has pytest's own script for its home."""
+    home = theorem.home
+    file = home.get("__name__") != "__main__" and home.get("__file__")
+    return Path(file or inspect.getfile(theorem.function)).absolute()
 
 
 def _is_a_test_file(path: Path, config: pytest.Config) -> bool:
@@ -61,19 +73,17 @@ def _is_a_test_file(path: Path, config: pytest.Config) -> bool:
 
 
 def _in_reach(session: pytest.Session) -> list[Theorem]:
-    """The theorems of the modules that are loaded, but for the tests of an enclosing session."""
+    """All but those of an enclosing session, and of test files whose import did not finish."""
     config = session.config
     loaded = [*list(sys.modules.values()), *config.pluginmanager.get_plugins()]
     alive = {id(vars(m)) for m in loaded if type(m) is type(sys) and m.__name__ != "__main__"}
-    return [
-        each
-        for each in DECLARED
-        if id(each.home) in alive
-        and (
-            _path_of(each).is_relative_to(config.rootpath)
-            or not _is_a_test_file(_path_of(each), config)
-        )
-    ]
+
+    def is_in_reach(number: int, theorem: Theorem) -> bool:
+        if _is_a_test_file(path := _path_of(theorem), config):
+            return id(theorem.home) in alive and path.is_relative_to(config.rootpath)
+        return id(theorem.home) in alive or number >= collected(config).inherited
+
+    return [each for number, each in enumerate(DECLARED) if is_in_reach(number, each)]
 
 
 def theorems_in_reach_of(home: dict[str, Any]) -> list[Theorem]:
@@ -109,6 +119,8 @@ def refusing_returned_claims(test: pytest.Function) -> Iterator[None]:
 def _holds_a_claim(value: object) -> bool:
     if isinstance(value, Mapping):
         value = list(value.values())
+    if inspect.isgenerator(value):
+        value = next(value, None)
     if isinstance(value, list | tuple | set):
         return any(map(_holds_a_claim, value))
     return isinstance(value, Claim)
