@@ -95,7 +95,8 @@ def _die_with(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
-    if os.getppid() == parent:
+    # The parent may have died already, while this worker was starting.
+    if parent in (os.getppid(), os.name == "posix" and getattr(parent_process(), "pid", None)):
         threading.Thread(target=watch, daemon=True).start()
 
 

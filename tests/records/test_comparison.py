@@ -56,6 +56,35 @@ def test_what_counts_as_a_regression(old, new, regression):
     assert bool(compare(old, new).regressions) == regression
 
 
+def run_of(complete=True, **verdicts):
+    results = [
+        Result(theorem=id.replace("_", "."), scenario="s", subject="f", verdict=Verdict(verdict))
+        for id, verdict in verdicts.items()
+    ]
+    return Record(results=results, complete=complete)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "regression"),
+    [
+        (run_of(a="pass", b="fail", c="skip"), run_of(a="pass", b="fail", c="fail"), True),
+        (
+            run_of(a="pass", b="fail", stress_c="skip"),
+            run_of(a="pass", b="fail", stress_c="fail"),
+            False,
+        ),
+        (run_of(a="error", b="skip"), run_of(a="pass", b="fail"), False),
+        (run_of(load="error"), run_of(a="pass"), False),
+        (run_of(a="pass"), run_of(load="error"), True),
+        (run_of(a="pass", b="pass"), run_of(complete=False, a="pass"), False),
+        (run_of(a="pass", b="pass"), run_of(complete=False, a="fail"), True),
+    ],
+)
+def test_checks_that_one_run_could_not_make(old, new, regression):
+    found = compare(old, new)
+    assert (bool(found.regressions), bool(found.doubt)) == (regression, not new.complete)
+
+
 def test_mending_a_subject_is_no_regression():
     def record(factor):
         subject = MinNorm(lambda X, y: factor * np.linalg.lstsq(X, y, 1e-6)[0], name="f")

@@ -116,3 +116,29 @@ def test_a_wrong_call_marks_the_report_that_it_did_not_replace(cli, folder, comm
     assert cli("verify numpy.linalg:lstsq -k shapes[tall] --report r.json")[0] == 0
     assert cli(f"{command} --report r.json")[0] == 2
     assert json.loads((folder / "r.json").read_bytes())["superseded"]
+
+
+def test_a_mistyped_comparison_marks_its_old_page_and_no_input(cli, folder):
+    cli(f"{VERIFY} --report run.json")
+    cli("compare run.json run.json --report changes.html")
+    for report in ("changes.html", "run.html"):
+        assert cli(f"compare run.json run.json --report {report} --strict")[0] == 2
+    assert [record(folder / f"{name}.json")["superseded"] for name in ("changes", "run")] == [
+        True,
+        False,
+    ]
+
+
+def test_old_marks_are_pointed_out(cli, write):
+    cli(f"{VERIFY} --marks marks.csv")
+    write("my.py", "fit = (")
+    assert "marks.csv is not from this run" in cli(f"{VERIFY} --marks marks.csv")[1]
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.md", "table.tex"])
+def test_a_studys_table_replaces_only_a_table(cli, write, folder, name):
+    write("estimates.csv", "b,n\n1,5\n2,5\n4,5\n")
+    command = f"study estimates.csv --estimate b --table {name}"
+    assert [cli(f"{command} {more}")[0] for more in ("", "--truth 2 --by n", "")] == [0, 0, 0]
+    write(name, text := "Our findings:\n" + (folder / name).read_text())
+    assert (cli(command)[0], (folder / name).read_text()) == (2, text)

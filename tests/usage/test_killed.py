@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import pty
 import signal
 import subprocess
 import sys
@@ -105,6 +106,48 @@ def test_verify(write, folder, capfd, way, moment, jobs):
         record = read(folder / "r.json")
         assert not record.complete
         assert not [result for result in record.results if result.verdict.red]
+
+
+def test_a_terminal_that_is_closed(write, folder):
+    write("my.py", SUBJECT)
+    command = "-m theoremcheck verify my.py:fit --as min-norm --report r.json"
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"MOMENT": "233", "TERM": "xterm"}
+    run = subprocess.Popen([sys.executable, *command.split()], env=environment, stderr=theirs)
+    os.set_blocking(ours, False)
+
+    def is_waiting():
+        with contextlib.suppress(BlockingIOError):
+            os.read(ours, 2**16)
+        return waiting(folder)
+
+    assert wait_for(is_waiting)
+    os.close(ours)
+    os.close(theirs)
+    run.send_signal(signal.SIGHUP)
+    run.wait(120)
+    assert read(folder / "r.json").results
+
+
+def test_a_worker_whose_parent_died_as_it_started(write, shell):
+    write(
+        "orphan.py",
+        """
+        import multiprocessing, os, time
+        from theoremcheck._parallel import _die_with
+
+        def work(parent):
+            while os.getppid() == parent:
+                time.sleep(0.02)
+            _die_with(parent)
+            time.sleep(20)
+            print("still here")
+
+        multiprocessing.get_context("fork").Process(target=work, args=[os.getpid()]).start()
+        os._exit(0)
+        """,
+    )
+    assert shell("python orphan.py") == (0, "")
 
 
 @pytest.mark.parametrize("workers", ["", "-n 1"])

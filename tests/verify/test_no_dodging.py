@@ -171,3 +171,48 @@ def test_names_may_stand_in_an_expression(verify, expression, count):
 def test_a_broken_expression_is_refused(verify, expression):
     status, output, _ = verify("sound", f'-k "{expression}"')
     assert (status, "is not an expression" in output) == (2, True)
+
+
+def test_no_known_failure_excuses_a_subject_that_never_answers(cli, write):
+    write("dead.py", "import os\nfit = lambda X, y: os._exit(1)")
+    write("known.toml", '"everyday.shapes" = "wide designs"')
+    assert cli("verify dead.py:fit --as min-norm --quick --known known.toml")[0] == 1
+
+
+def test_a_randomised_subject_is_replayed(cli, write, folder):
+    noise = "1 + 1e-4 * (np.random.normal() + random.random())"
+    write(
+        "noisy.py",
+        f"import random, numpy as np\nfit = lambda X, y: np.linalg.lstsq(X, y)[0] * ({noise})",
+    )
+    found = []
+    for chosen in ("shapes", "shapes[wide]"):
+        cli(
+            f"verify noisy.py:fit --as min-norm --randomised --rtol .01 -k {chosen} --report r.json"
+        )
+        results = json.loads((folder / "r.json").read_bytes())["results"]
+        found += [result["claims"] for result in results if result["scenario"] == "wide"]
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (
+            "sklearn.linear_model:Ridge --set tol=1e-5 --option \"parameters={'solver': 'x'}\"",
+            "once",
+        ),
+        ("sklearn.linear_model:Ridge --loss sum --option loss=mean", "once"),
+        ("sklearn.linear_model:Ridge --option \"own_arguments={'penalti': 1}\"", "penalti"),
+        ("statsmodels.api:OLS --set cov_type=HC1 --set \"cov_kwds={'scale': 5}\"", "cov_kwds"),
+        ("statsmodels.api:GLM --as poisson --set method=bfgs", "method"),
+    ],
+)
+def test_a_setting_that_would_not_be_honoured_is_refused(cli, arguments, named):
+    status, output = cli(f"verify {arguments} --quick")
+    assert (status, named in output) == (2, True)
+
+
+def test_a_clustered_covariance_is_held_to_the_flavour_that_was_set(cli):
+    status, output = cli("verify statsmodels.api:OLS --set cov_type=CR0 --quick")
+    assert (status, "covariance CR0" in output) == (0, True)

@@ -49,6 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             status, complaint = INTERRUPTED, "It was interrupted."
     if complaint:
         notice = f" {old_report_notice(report, report)}" if report and replaces else ""
+        if (marks := getattr(arguments, "marks", None)) and os.path.isfile(marks):  # noqa: PTH113
+            notice += f" {marks} is not from this run."
         print(f"theoremcheck: {complaint}{notice}", file=sys.stderr)
     return status
 
@@ -58,7 +60,7 @@ def _parsed(words: Sequence[str]) -> Namespace:
         return parser().parse_args(words)
     except SystemExit as stop:
         # A mistyped option ends a run too, and its last report must not pass for new.
-        if stop.code and words and words[0] == "verify" and (report := report_among(words)):
+        if stop.code and (report := report_among(words)):
             with contextlib.suppress(RecordError):
                 supersede(report)
         raise

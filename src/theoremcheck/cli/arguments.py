@@ -235,10 +235,12 @@ def parser() -> argparse.ArgumentParser:
 
 
 def report_among(words: Sequence[str]) -> Path | None:
-    """Whatever else is wrong with them."""
+    """Whatever else is wrong with them, unless its record is among them too."""
     lenient = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     lenient.add_argument("--report", type=Path, nargs="?")
-    return lenient.parse_known_args(words)[0].report
+    found, others = lenient.parse_known_args(words)
+    is_new = found.report and not is_an_input(argparse.Namespace(**vars(found), records=others))
+    return found.report if is_new else None
 
 
 def is_an_input(arguments: argparse.Namespace) -> bool:

@@ -1,6 +1,7 @@
 """`theoremcheck study`."""
 
 import math
+import re
 from argparse import Namespace
 from pathlib import Path
 
@@ -14,11 +15,20 @@ from theoremcheck.runners.study_result import Study
 from .arguments import STUDY_COLUMNS
 from .estimates_file import read_estimates
 
+# One table of measures, and nothing else.
+_OUR_TABLES = {
+    ".csv": rb"(.*,)?method,measure,estimate,mcse(,usable,failed)?\r?\n(?s:.*)",
+    ".md": rb"\|.* measure .*\n(\|.*\n)+",
+    ".tex": rb"\\begin.*\n\\toprule\n.*measure &.*\n(.*\\\\\n|\\\w+rule\n)+\\end{tabular}\n",
+}
+
 
 def summarise(arguments: Namespace) -> int:
     path, table = arguments.estimates, arguments.table
     if table and format_of(table, ("csv", "md", "tex")) and table.resolve() == path.resolve():
         raise DeclarationError(f"--table {table} would replace the estimates. Choose another name.")
+    if table:
+        _require_ours(table)
     if (arguments.low is None) != (arguments.high is None):
         raise DeclarationError("--low and --high go together. Give both.")
     roles = {role: getattr(arguments, role) for role in ("estimate", *STUDY_COLUMNS)}
@@ -51,6 +61,15 @@ def summarise(arguments: Namespace) -> int:
     lines = [printable(f"{what}: {where}") for what, where in written.items() if where]
     Console().out(text, *lines, sep="\n", highlight=False)
     return 0
+
+
+def _require_ours(path: Path) -> None:
+    with writing(path):
+        content = path.read_bytes() if path.exists() else b""
+    if content and not re.fullmatch(_OUR_TABLES[path.suffix.lower()], content):
+        raise DeclarationError(
+            f"--table would replace {path}, which is not as we write it. Choose another name."
+        )
 
 
 def _number_or_column(text: str | None) -> float | str | None:

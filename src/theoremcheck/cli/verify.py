@@ -113,7 +113,10 @@ def _run(
                 return results, f"the subject hung in {len(hangs)} checks"
     except WorkerLost as lost:
         return results, _INTERRUPTED if interrupted() else str(lost)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, OSError) as error:
+        # On a terminal that was closed, the progress bar fails as it is taken down.
+        if isinstance(error, OSError) and not interrupted():
+            raise
         return results, _INTERRUPTED
     finally:
         with undisturbed(), warnings.catch_warnings(action="ignore"):
@@ -161,7 +164,11 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     valued = {name: getattr(arguments, name) for name in ("loss", "flavour", "rtol")}
     options |= {name: value for name, value in valued.items() if value is not None}
     listed = {"domain": arguments.domain, "parameters": _by_name(arguments.set)}
-    return _by_name(arguments.option) | options | {k: v for k, v in listed.items() if v}
+    options |= {name: value for name, value in listed.items() if value}
+    for name, value in _by_name(arguments.option).items():
+        if options.setdefault(name, value) != value:
+            raise DeclarationError(f"--option {name} is also set by a flag. Give it once.")
+    return options
 
 
 def _by_name(settings: list[str]) -> dict[str, Any]:

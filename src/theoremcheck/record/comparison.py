@@ -71,14 +71,7 @@ def compare(old: Record, new: Record) -> Comparison:
         context.append(f"Subject: {min(old_names)} → {min(new_names)}")
         earlier = [replace(result, subject=min(new_names)) for result in earlier]
 
-    # A subject that is plainly wrong skips its stress checks. Once it is mended, they are new.
-    broken = {result.subject for result in earlier if result.verdict in ("fail", "error")}
-    unskipped = {result.key for result in new.results if result.verdict != Verdict.SKIP}
-    earlier = [
-        result
-        for result in earlier
-        if not (result.verdict == "skip" and result.subject in broken and result.key in unskipped)
-    ]
+    earlier = _still_to_be_met(earlier, new)
     before, after = ({result.key: result for result in each} for each in (earlier, new.results))
     other_accuracy = any(was.accuracy != now.accuracy for was, now in _profiles(old, new))
     baseline = _Baseline(earlier, old.is_whole and bool(old.judged), other_accuracy)
@@ -91,6 +84,24 @@ def compare(old: Record, new: Record) -> Comparison:
     regressions = [change for change in found if change.regression]
     others = [change for change in found if not change.regression]
     return Comparison(context, regressions, others, unchanged, next(_doubts(old, new), ""))
+
+
+def _still_to_be_met(earlier: list[Result], new: Record) -> list[Result]:
+    """The old results, less those that say nothing about the new ones."""
+    now = {result.key: result.verdict for result in new.results}
+    broken = {result.subject for result in earlier if result.verdict in ("fail", "error")}
+    working = {result.subject for result in earlier if result.verdict == Verdict.PASS}
+    loaded = {result.subject for result in new.results if result.theorem != "load"}
+
+    def is_moot(old: Result) -> bool:
+        if old.key not in now:
+            return not new.complete or (old.theorem == "load" and old.subject in loaded)
+        # A wrong subject skips its stress checks, and one that gives no answer skips them all.
+        for_the_fault = old.theorem.startswith("stress.") or old.subject not in working
+        revived = old.verdict == Verdict.SKIP != now[old.key] and old.subject in broken
+        return revived and (for_the_fault or not now[old.key].red)
+
+    return [old for old in earlier if not is_moot(old)]
 
 
 def _doubts(old: Record, new: Record) -> Iterator[str]:

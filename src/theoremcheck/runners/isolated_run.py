@@ -75,16 +75,19 @@ class IsolatedRun:
         one_each = {check.theorem: check for check in planned.checks.values()}
         selected = len(select(planned.declared, self.keyword))
         ways = [f"-k {self.keyword}" * (selected < len(planned.declared)), planned.narrowed]
+        reasons = reasons_for(planned.about_its_checks(known), planned.declared)
+        settled = self._settled(live.subject, list(planned.checks.values()))
+        unexcused = ["No known failure excuses a subject that gives no answer at all."]
         return Agenda(
             names=list(planned.checks),
             declared=len(planned.declared),
             narrowed=" and ".join(filter(None, ways)),
-            notes=planned.notes,
+            notes=planned.notes + unexcused * bool(settled and reasons),
             profiles={live.subject.name: profile_of(live.subject)},
-            known=reasons_for(planned.about_its_checks(known), planned.declared),
+            known={} if settled else reasons,
             theorems={id: one_each[id].describe() for id in sorted(one_each)},
             distributions=live.distributions,
-            settled=self._settled(live.subject, list(planned.checks.values())),
+            settled=settled,
         )
 
     def _settled(self, subject: Kind, checks: list[Check]) -> list[Result]:

@@ -1,8 +1,10 @@
 """One guarded call to other people's code."""
 
+import random
 import reprlib
 import sys
 import warnings
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -128,6 +130,20 @@ def call(function: Fit, problem: Problem, arguments: dict[str, Any], shapes: Sha
         return Outcome(_read(returned, shapes), warnings=heard, modified=" and ".join(modified))
     except ValueError as error:
         return Outcome(trouble="invalid", message=str(error), warnings=heard)
+
+
+@contextmanager
+def seeded_by(problem: Problem) -> Iterator[None]:
+    """The global generators, so that a randomised fit comes out the same when it is replayed."""
+    seed = zlib.crc32(problem.X.tobytes() + problem.y.tobytes())
+    pythons, numpys = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)  # noqa: NPY002
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Somebody's estimator, what its author promises of it, and how it is called."""
 
+import contextlib
 import copy
 import functools
 import inspect
@@ -12,7 +13,7 @@ from theoremcheck._base import DeclarationError, Fit
 from theoremcheck.problems.domain import Condition, conditions
 from theoremcheck.problems.problem import Problem
 
-from .calling import Outcome, Shapes, call
+from .calling import Outcome, Shapes, call, seeded_by
 from .estimator_classes import FreshFit, changed_parameters, fresh_fit, is_estimator
 from .spelling import Spelling, spelling_of
 
@@ -101,6 +102,11 @@ class Subject:
             self._set(spelling=spelling_of(self.target, fit.settings, convention=fit.convention))
         else:
             self._set(spelling=spelling_of(self.target, self.parameters))
+        if stray := self.own_arguments.keys() - set(self.takes):
+            raise DeclarationError(
+                f"own_arguments holds {min(stray)!r}, but {self.title} takes "
+                f"{' and '.join(self.takes) or 'none'}. Correct it, or leave it out."
+            )
         for option in SWITCHES:
             if getattr(self, option) and option not in self.understands:
                 remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"
@@ -197,7 +203,8 @@ class Subject:
         function = self.as_shipped if problem.stressed else self.function
         if problem.use:
             function, shapes = functools.partial(problem.use, function), shapes | problem.use.shapes
-        return call(function, problem, self.arguments(problem), shapes)
+        with seeded_by(problem) if self.randomised else contextlib.nullcontext():
+            return call(function, problem, self.arguments(problem), shapes)
 
 
 def name_of(target: Any, parameters: Mapping[str, Any]) -> str:

@@ -41,6 +41,8 @@ def _least_squares(model: Any, given: Parameters) -> Adapter:
             X, y, cov_kwds=settings | {name: value}, **options
         )
 
+    if settings and cov_type.lower().startswith(("nonrobust", "hc")):
+        given.refuse("cov_kwds", f"does not apply to {cov_type}", "Leave it out")
     if cov_type == "nonrobust":
         return Adapter("inference", classical, {"weights": weighted})
     if cov_type.upper() in ("HC0", "HC1", "HC2", "HC3"):
@@ -48,8 +50,8 @@ def _least_squares(model: Any, given: Parameters) -> Adapter:
             "robust-covariance", robust, {"weights": weighted, "flavour": cov_type.upper()}
         )
     if cov_type.lower() in ("cluster", "cr0", "cr1"):
-        cov_type = "cluster"
-        corrected = settings.setdefault("use_correction", given.asked.get("flavour") != "CR0")
+        plain, cov_type = "CR0" in (cov_type.upper(), given.asked.get("flavour")), "cluster"
+        corrected = settings.setdefault("use_correction", not plain)
         if settings.keys() - {"use_correction", "df_correction"}:
             given.refuse("cov_kwds", "sets what the checks vary", "Give use_correction alone")
         return Adapter(
@@ -109,7 +111,9 @@ def _family(given: Parameters) -> tuple[str, Any]:
 
 def _glm(model: Any, given: Parameters) -> Adapter:
     kind, family = _family(given)
-    given.harmless("method", "scale", "cov_type", "cov_kwds", "use_t", "disp", "wls_method")
+    if str(given.get("method", "IRLS")).upper() != "IRLS":
+        given.refuse("method", "has a tolerance of another meaning", "Set it to 'IRLS'")
+    given.harmless("scale", "cov_type", "cov_kwds", "use_t", "disp", "wls_method")
     # For gamma its steps are Fisher's and not Newton's, and converge only linearly.
     careful = given.tightened(
         "tol", 1e-4 * (kind == "gamma"), tol=1e-11, tol_criterion="params", maxiter=300
