@@ -15,6 +15,7 @@ Hook = Generator[None, Any, Any]
 
 # The records of checks that no test report has carried away yet.
 _ENTRIES = pytest.StashKey[list[str]]()
+_FOLDERS = pytest.StashKey[list[pytest.Directory]]()
 _DECLARED_BEFORE = pytest.StashKey[int]()
 
 
@@ -54,7 +55,7 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"--theorem-seed is {seed}. Pass 0 or more.")
     if draws is not None and draws < 2:
         raise pytest.UsageError(f"--theorem-max-draws is {draws}. Pass 2 or more.")
-    config.stash[_ENTRIES] = []
+    config.stash[_ENTRIES], config.stash[_FOLDERS] = [], []
     if not (hasattr(config, "workerinput") or config.option.collectonly):
         config.pluginmanager.register(_Listener(config))
 
@@ -106,6 +107,8 @@ def pytest_pycollect_makeitem(obj: object) -> list[Any] | None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Hook:
+    if isinstance(collector, pytest.Directory):
+        collector.config.stash[_FOLDERS].append(collector)
     with _as_running(collector, "on import"):
         report = yield
     return _collection().with_theorems(collector, report) if _in_use() else report
@@ -120,7 +123,14 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
     if _in_use():
-        items += _strays().stray_items(session)
+        items += _strays().stray_items(session, session.config.stash[_FOLDERS])
+
+
+def pytest_deselected(items: list[pytest.Item]) -> None:
+    if items and "theoremcheck" in sys.modules:
+        config = items[0].config
+        if ours([item.nodeid for item in items], config):
+            _collection().collected(config).deselected = True
 
 
 def _as_running(node: Any, part: str = "") -> contextlib.AbstractContextManager[None]:
@@ -210,9 +220,6 @@ class _Listener:
             self._heard.not_collected.append(report.nodeid)
         if report.skipped:
             self._heard.skipped.append(report.nodeid)
-
-    def pytest_deselected(self, items: list[pytest.Item]) -> None:
-        self._heard.deselected += [item.nodeid for item in items]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         heard = self._heard

@@ -47,7 +47,6 @@ class Heard:
     parcels: list[tuple[bool, str]] = field(default_factory=list)
     not_collected: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    deselected: list[str] = field(default_factory=list)
     passed: int = 0
     failed_without_a_check: int = 0
     finished: int = 0

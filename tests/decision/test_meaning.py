@@ -98,13 +98,9 @@ EXACT = {
     "a masked entry in a list": ([np.ma.array([1.0, 1.0], mask=[0, 1])], {"equals": 1}, "error"),
     "labels off by one": (DIE.reset_index(drop=True), {"equals": DIE}, "error"),
     "no labels given": (pd.Series([1.0, 2.0]), {"equals": AB}, "pass"),
-    "named axes transposed": (NAMED.T, {"equals": NAMED}, "pass"),
-    "named levels reordered": (NAMED.stack().swaplevel(), {"equals": NAMED.stack()}, "pass"),
-    "named levels confused": (
-        NAMED.stack().rename_axis(["j", "i"]),
-        {"equals": NAMED.stack()},
-        "fail",
-    ),
+    "a symmetry that is false": (NAMED, {"equals": NAMED.T}, "fail"),
+    "a symmetry that is true": (NAMED - NAMED.T, {"equals": -(NAMED - NAMED.T).T}, "pass"),
+    "named levels swapped": (NAMED.stack().swaplevel(), {"equals": NAMED.stack()}, "error"),
     "whole numbers by label": (AB.astype(int), {"equals": AB.astype(int)[::-1]}, "pass"),
     "a count of zero": (0, {"equals": 0}, "pass"),
     "a count that is not zero": (1, {"equals": 0}, "fail"),
@@ -204,6 +200,14 @@ def test_a_wrong_mean_does_not_make_up_a_covariance(mean, variance, right):
         return rng.normal(size=(size, 1))
 
     assert verdict(lambda: tc.Covariance(normal, equals=[[variance]], mean=mean)) == right
+
+
+def test_a_wrong_mean_does_not_make_up_a_thin_direction():
+    def flat(rng, size):
+        return np.sqrt(0.9995) * rng.normal(size=(size, 1)) + np.sqrt(0.0005) * np.array([1, -1])
+
+    claim = {"equals": [[1, 0.999], [0.999, 1]], "mean": [0, 0]}
+    assert verdict(lambda: tc.Covariance(flat, **claim)) == "error"
 
 
 @pytest.mark.parametrize(("shift", "right"), [(0, "pass"), (0.05, "fail")])

@@ -158,7 +158,7 @@ CHECKED = "def test_it(): assert_exact(1, equals=1)\n"
     ("arguments", "told"),
     [
         (["a"], "narrowed by naming a."),
-        (["a/test_a.py"], "narrowed by naming a/test_a.py."),
+        (["./a/test_a.py"], "narrowed by naming a/test_a.py."),
         (["a", "b"], "2 of 2 checks ran."),
         ([], "2 of 2 checks ran."),
     ],
@@ -169,12 +169,15 @@ def test_a_folder_narrows_a_run_if_it_leaves_checks_out(run, pytester, arguments
     assert told in run(*arguments, **files)[1]
 
 
-def test_a_hook_that_deselects_an_assertion_narrows_a_run(run):
+@pytest.mark.parametrize("workers", [[], ["-n", "1"]])
+def test_a_hook_that_deselects_an_assertion_narrows_a_run(run, workers):
     conftest = """
         def pytest_collection_modifyitems(config, items):
             config.hook.pytest_deselected(items=[items.pop()])
     """
-    assert "narrowed by pytest" in run(conftest=conftest, test_a=CHECKED, test_b=CHECKED)[1]
+    assert (
+        "narrowed by pytest" in run(*workers, conftest=conftest, test_a=CHECKED, test_b=CHECKED)[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -211,6 +214,14 @@ def setting(request):
         patch.setenv("SETTING", str(getattr(request, "param", 2)))
         yield
 """
+GENERATED = """
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("backend", [2])
+
+@pytest.fixture(autouse=True)
+def setting(backend, monkeypatch):
+    monkeypatch.setenv("SETTING", str(backend))
+"""
 IN_A_CLASS = """
 import os
 class TestIt:
@@ -235,8 +246,15 @@ class TestIt:
             "a/test_it": "def test_it(): pass",
             "a/conftest": FIXTURE.format("autouse=True") + SETTING,
         },
+        {"a/conftest": FIXTURE.format("autouse=True") + SETTING, "test_it": CHECKED},
+        {"helper": FIXTURE.format("autouse=True") + SETTING, "test_it": "from helper import *"},
+        {"test_it": SETTING, "conftest": GENERATED},
+        {
+            "test_it": "class Base:\n"
+            + textwrap.indent(SETTING, "    ")
+            + IN_A_CLASS.replace("TestIt", "TestIt(Base)")
+        },
     ],
-    ids=["autouse", "parametrised", "usefixtures", "setup_method", "module", "in a conftest"],
 )
 def test_a_theorem_gets_the_fixtures_that_a_test_would(run, files):
     status, output, results = run(**files)
@@ -248,9 +266,51 @@ def test_a_theorem_takes_the_marks_of_the_classes_around_it(run):
     assert [result["verdict"] for result in run(test_it=nested)[2]] == ["skip"]
 
 
-def test_parameters_that_a_theorem_inherits_are_refused(run):
-    marked = 'pytestmark = pytest.mark.parametrize("k", [1])\n' + declaration("t", 1)
-    assert "takes its arguments from scenarios=" in run(test_it=marked)[1]
+def test_parameters_that_a_theorem_inherits_are_refused_if_it_names_them(run):
+    marked = 'pytestmark = pytest.mark.parametrize("k", [1, 2])\n'
+    assert run(test_it=marked + declaration("t", 1))[0] == 0
+    named = 'theorem("t")(lambda k=1: Exact(k, equals=1))'
+    assert "takes its arguments from scenarios=" in run(test_it=marked + named)[1]
+
+
+def test_each_parameter_of_a_fixture_has_its_own_result(run):
+    fixture = FIXTURE.format("autouse=True, params=[1, pytest.param(2, marks=pytest.mark.skip)]")
+    results = run(test_it=fixture + SETTING)[2]
+    assert [result["verdict"] for result in results] == ["pass", "skip"]
+    assert "test_it.py::t[default][1]" in results[0]["replay"]
+    assert run("test_it.py::t[default][1]")[0] == 0
+
+
+def test_last_failed_runs_a_theorem_again(run):
+    skipped = "pytest.importorskip('absent')"
+    run(test_a=declaration("t", 2) + "def test_it(): assert False", test_b=skipped)
+    status, _, results = run("--last-failed", test_a=declaration("t", 2) + "def test_it(): pass")
+    assert (status, failed(results)) == (1, ["t"])
+
+
+def test_doctests_run_beside_theorems(run, pytester):
+    pytester.maketxtfile(test_usage=">>> 1\n1")
+    assert "2 passed" in run("--doctest-modules", test_it=declaration("t", 1))[1]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "helper": declaration("t", 2) + "pytest.importorskip('absent')",
+            "test_b": "import helper",
+        },
+        {
+            "helper": declaration("t", 2),
+            "test_b": "from helper import *\npytestmark = pytest.mark.skip",
+        },
+        {"helper": declaration("t", 1)}
+        | dict.fromkeys(["test_b", "test_c"], "import runpy\nrunpy.run_path('helper.py')"),
+    ],
+    ids=["half imported", "skipped by its importer", "run twice"],
+)
+def test_a_helpers_theorem_is_no_false_alarm(run, files):
+    assert run(test_a=CHECKED, **files)[0] == 0
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "1"]])

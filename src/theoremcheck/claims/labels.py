@@ -18,8 +18,8 @@ def in_order(values: Any, labels: Labels) -> Any:
     """`values`, reordered to follow `labels`. Axes pair off from the last, as in broadcasting."""
     if isinstance(values, list | tuple):
         return [in_order(each, labels) for each in values]
-    values = _arranged_by_names(values, labels)
     for axis, (own, wanted) in enumerate(zip(labels_of(values)[::-1], labels[::-1], strict=False)):
+        _require_levels_in_one_order(own, wanted)
         if own.equals(wanted):
             continue
         if own.is_unique and len(own) == len(wanted) and set(own) == set(wanted):
@@ -32,17 +32,14 @@ def in_order(values: Any, labels: Labels) -> Any:
     return values
 
 
-def _arranged_by_names(values: Any, labels: Labels) -> Any:
-    """Two axes, or the levels of one, may bear the same names in another order."""
-    wanted = [list(getattr(each, "names", [None])) for each in labels]
-    if not hasattr(values, "iloc") or any(None in names for names in wanted):
-        return values
-    if wanted != [each.names for each in values.axes] == wanted[::-1]:
-        return values.T
-    for axis, names in zip(reversed(range(values.ndim)), wanted[::-1], strict=False):
-        if (own := values.axes[axis]).names != names and set(own.names) == set(names):
-            values = values.set_axis(own.reorder_levels(names), axis=axis)
-    return values
+def _require_levels_in_one_order(own: Any, wanted: Any) -> None:
+    """Swapped levels may be the same table, or a claim that it is symmetric."""
+    names, others = list(getattr(own, "names", [])), list(getattr(wanted, "names", []))
+    if names != others and len(names) > 1 and set(names) == set(others):
+        raise DeclarationError(
+            f"The levels {names} and {others} are in different orders. Use reorder_levels to match "
+            "them by name, or rename_axis to match them as they stand."
+        )
 
 
 def _only_counts(index: Any) -> bool:

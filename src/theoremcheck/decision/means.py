@@ -163,13 +163,16 @@ class _MatrixRule(_MomentRule):
         self._sum += entries.sum(axis=1)
         self._products += entries @ entries.T
 
+    def _matrix(self, draws: int) -> Array:
+        matrix = np.zeros_like(self._whiten)
+        matrix[self._rows, self._columns] = matrix[self._columns, self._rows] = self._sum / draws
+        return matrix
+
     def _eigenvalue_look(self, draws: int, target: float) -> Look:
         mean = self._sum / draws
         C = (self._products / draws - np.outer(mean, mean)) * np.outer(self._lengths, self._lengths)
         spectrum = np.linalg.eigvalsh(C / draws).clip(0)
-        matrix = np.zeros_like(self._whiten)
-        matrix[self._rows, self._columns] = mean
-        lowest, highest = np.linalg.eigvalsh(matrix, UPLO="U")[[0, -1]]
+        lowest, highest = np.linalg.eigvalsh(self._matrix(draws), UPLO="U")[[0, -1]]
         farthest = max(lowest, highest, key=lambda value: abs(value - target))
         estimate = np.array([{"=": farthest, "≤": highest, "≥": lowest}[self._relation]])
         radii = (np.sqrt(spectrum.sum()) + z * np.sqrt(spectrum[-1]) for z in (Z_PASS, Z_FAIL))
@@ -187,25 +190,31 @@ class CovarianceRule(_MatrixRule):
         super().__init__(claim.relation, claim.target, claim.within, draws.pilot[0].size)
         self._mean = per_part(0.0 if claim.mean is None else claim.mean, draws)
         self._mean_is_stated = claim.mean is not None
-        self._drift, self._spread = np.zeros((2, len(self._mean)))
+        self._drift = np.zeros(len(self._mean))
 
     def add(self, values: Array) -> None:
         centred = values.reshape(len(values), -1) - self._mean
         self._accumulate(*self._outer(centred))
         if self._mean_is_stated:
             self._drift += np.ones(len(centred)) @ centred
-            self._spread += np.einsum("ij,ij->j", centred, centred)
 
     def _intervals(self, draws: int) -> Look:
         look = self._eigenvalue_look(draws, target=1.0)
-        # The square of an error in the stated mean would make up for variance that is not there.
-        evident = self._drift**2 > max(Z_FAIL**2, draws * self._within / 4) * self._spread
-        if evident.any() and self._relation != "≤" and look.estimate[0] >= 1 - self._within:
-            off = (self._drift / draws)[evident][0]
+        if self._relation != "≤" and look.estimate[0] >= 1 - self._within and self._is_off(draws):
+            off = max(self._drift / draws, key=abs)
             raise NotFinite(
                 f"the draws are {off:+.3g} from the stated mean: correct it, or omit it"
             )
         return look
+
+    def _is_off(self, draws: int) -> bool:
+        """The square of an error in the stated mean would make up for variance that is not there.
+
+        `share` is the most that it makes up in any direction.
+        """
+        error = self._whiten @ self._drift / draws
+        share = error @ np.linalg.lstsq(self._matrix(draws), error)[0]
+        return bool(share > max((Z_FAIL + np.sqrt(len(error))) ** 2 / draws, self._within / 4))
 
 
 class LoewnerRule(_MatrixRule):

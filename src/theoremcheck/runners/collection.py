@@ -1,4 +1,4 @@
-"""Theorems as pytest items. Each one that is declared is run, whatever holds it or names it."""
+"""Finding theorems for pytest. Each one that is declared is run, whatever holds it or names it."""
 
 import importlib
 import inspect
@@ -15,7 +15,8 @@ from theoremcheck.checks.check import Check
 from theoremcheck.checks.theorems import checks_of, theorems_of
 from theoremcheck.claims.theorem import CATALOGUE, DECLARED, Theorem
 
-from .as_test import CheckFailed, run_as_test
+from .as_test import run_as_test
+from .theorem_item import TheoremItem, items_for
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Collected:
     narrowed: set[str] = field(default_factory=set)
     # How many theorems had been declared when the session began.
     inherited: int = 0
+    deselected: bool = False
 
 
 _COLLECTED = pytest.StashKey[Collected]()
@@ -40,27 +42,7 @@ def collected(config: pytest.Config) -> Collected:
     return config.stash.setdefault(_COLLECTED, Collected())
 
 
-class TheoremItem(pytest.Function):
-    """One theorem in one scenario. As a function, it gets the fixtures that a test would."""
-
-    check: Check
-
-    def repr_failure(self, excinfo: Any, style: Any = None) -> Any:
-        if isinstance(excinfo.value, CheckFailed):
-            return str(excinfo.value)
-        own = excinfo.traceback.cut(path=self.path)
-        excinfo.traceback = own if own[0].path == self.path else excinfo.traceback[-1:]
-        return excinfo.getrepr(style="short")
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.check.describe().order[1], self.name
-
-
-class TheoremFile(pytest.Module):
-    """A file of which only the theorems are collected."""
-
-
-class Chapter(TheoremFile):
+class Chapter(pytest.Module):
     """A file of the catalogue, imported under its installed name."""
 
     @property
@@ -104,26 +86,50 @@ def with_theorems(collector: pytest.Collector, report: Any) -> Any:
 
 
 def _theorems_in(collector: pytest.Collector, children: list[Any]) -> list[Theorem]:
-    """Each theorem goes to the innermost collector that holds it, and takes its marks."""
+    """Each theorem goes to the innermost collectors that hold it, and takes their marks."""
     module = collector.getparent(pytest.Module)
-    if not module or isinstance(module, TheoremFile):
+    if not module or type(module).collect is not pytest.Module.collect:  # As for doctests.
         return []
-    own = [each for each in DECLARED if each.home is vars(module.obj)]
+    if vars(module).get("_obj") is None:  # --last-failed passes over a file without importing it.
+        return []
     if isinstance(collector, pytest.Class):
-        own = _held_by(collector.obj, own)
-    elif collector is not module:
+        own = _held_by(collector.obj)
+    elif collector is module:
+        home = vars(module.obj)
+        named = set(map(id, home.values()))
+        imported = [each for each in DECLARED if id(each) in named and _is_shared(each, module)]
+        own = [each for each in DECLARED if each.home is home or each in imported]
+    else:
         return []
     classes = [child for child in children if isinstance(child, pytest.Class)]
-    in_classes = {each for child in classes for each in _held_by(child.obj, own)}
+    in_classes = {each for child in classes for each in _held_by(child.obj)}
     return [each for each in own if each not in in_classes]
 
 
-def _held_by(holder: type, theorems: list[Theorem]) -> list[Theorem]:
-    held = set()
-    for name, value in vars(holder).items():
-        nested = isinstance(value, type) and value.__qualname__ == f"{holder.__qualname__}.{name}"
-        held |= set(map(id, _held_by(value, theorems) if nested else [value]))
-    return [each for each in theorems if id(each) in held]
+def _held_by(holder: type) -> list[Theorem]:
+    """Its own, those that it inherits, and those of the classes inside it."""
+    members = {k: (v, base) for base in holder.__mro__[::-1] for k, v in vars(base).items()}
+    held = [value for value, _ in members.values() if type(value) is Theorem]
+    for name, (value, base) in members.items():
+        if inspect.isclass(value) and value.__qualname__ == f"{base.__qualname__}.{name}":
+            held += _held_by(value) if not issubclass(value, base) else []
+    return list(dict.fromkeys(held))
+
+
+def _is_shared(theorem: Theorem, module: pytest.Module) -> bool:
+    """It comes from a helper module of the user's, and not from another test file."""
+    return not (is_a_librarys(theorem) or is_a_test_file(path_of(theorem), module.config))
+
+
+def is_a_test_file(path: Path, config: pytest.Config) -> bool:
+    return any(path.match(pattern) for pattern in config.getini("python_files"))
+
+
+def path_of(theorem: Theorem) -> Path:
+    """A theorem that a hook declares has pytest's own script for its home."""
+    home = theorem.home
+    file = home.get("__name__") != "__main__" and home.get("__file__")
+    return Path(file or inspect.getfile(theorem.function)).absolute()
 
 
 def is_a_librarys(theorem: Theorem) -> bool:
@@ -143,39 +149,7 @@ def items_of(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[
                 f"The id {theorem.id} belongs to both {first.function.__name__} and {name}. "
                 "Give each theorem its own."
             )
-        marks = [*getattr(theorem.function, "pytestmark", []), *theorem.pytestmark]
-        for check in checks_of(theorem):
-            try:
-                items = _as_functions(check, marks, parent)
-            except (Exception, pytest.fail.Exception) as error:
-                raise parent.CollectError(
-                    f"pytest cannot set up {theorem.id}: {error}\nA theorem takes its arguments "
-                    "from scenarios=, and not from parametrize."
-                ) from None
-            for item in items:
-                item.check = check
-                item.extra_keyword_matches.add(name)
-                yield item
-
-
-def _as_functions(check: Check, marks: list[pytest.Mark], parent: Any) -> list[TheoremItem]:
-    """One item, or one for each parameter of the fixtures that apply. pytest works them out."""
-
-    def test(*_: object) -> None:
-        __tracebackhide__ = True
-        run_as_test(check)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(parent.obj, check.name, test, raising=False)
-        patch.setattr(test, "__test__", True, raising=False)
-        patch.setattr(test, "pytestmark", marks, raising=False)
-        made = parent.ihook.pytest_pycollect_makeitem(collector=parent, name=check.name, obj=test)
-        return [
-            TheoremItem.from_parent(
-                parent, name=each.name, callobj=each.obj, callspec=getattr(each, "callspec", None)
-            )
-            for each in made
-        ]
+        yield from items_for(theorem, parent)
 
 
 def run_theorems_declared_since(count: int) -> None:

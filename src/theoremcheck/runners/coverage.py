@@ -29,7 +29,12 @@ def narrowed_by(config: pytest.Config) -> list[str]:
 
 
 def _short(argument: str, config: pytest.Config) -> str:
-    return argument.removeprefix(f"{config.rootpath}{os.sep}")
+    """The same, however the path was spelt and from whichever folder."""
+    place, colons, names = argument.partition("::")
+    path = (config.invocation_params.dir / place).resolve()
+    if not (path.exists() and path.is_relative_to(root := config.rootpath.resolve())):
+        return argument
+    return path.relative_to(root).as_posix() + colons + names
 
 
 def _names_a_part(config: pytest.Config) -> bool:

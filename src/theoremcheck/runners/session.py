@@ -40,6 +40,7 @@ class _Parcel:
     declared: int
     selected: int
     narrowed: list[str]
+    deselected: bool
 
 
 def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
@@ -58,7 +59,9 @@ def attach(item: pytest.Item, report: Any, entries: list[str]) -> None:
     met = collected(item.config)
     counts = len(met.checks) + sum(met.left_out.values()), stash[_SELECTED], sorted(met.narrowed)
     test = key_of(Running(item)).split("[")[0]
-    parcel = _Parcel(str(item.path), test, item.nodeid if check else "", entries, *counts)
+    parcel = _Parcel(
+        str(item.path), test, item.nodeid if check else "", entries, *counts, met.deselected
+    )
     report.theoremcheck = msgspec.json.encode(parcel).decode()
     item.stash[_REPORTED] = True
     entries.clear()
@@ -116,7 +119,7 @@ def _record(session: pytest.Session, heard: Heard) -> Record:
         selected=last.selected + len(assertions),
         ran=ran + len(assertions),
         narrowed=" and ".join([*narrowed_by(config), *last.narrowed])
-        or "pytest" * bool(last.selected < last.declared or ours(heard.deselected, config)),
+        or "pytest" * (last.selected < last.declared or last.deselected),
         stopped=next(reasons_to_be_partial(session, heard, last.selected - ran), ""),
     )
     remarks = {

@@ -6,7 +6,6 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -16,10 +15,10 @@ from _theoremcheck_running import running
 from theoremcheck.claims.kinds import Claim
 from theoremcheck.claims.theorem import DECLARED, Theorem
 
-from .collection import TheoremFile, collected, is_a_librarys, items_of
+from .collection import collected, is_a_librarys, is_a_test_file, items_of, path_of
 
 
-class Strays(TheoremFile):
+class Strays(pytest.Module):
     """The theorems of a file that pytest does not collect, or the lines of a lost `@verify`."""
 
     theorems: list[Theorem]
@@ -35,53 +34,51 @@ class Strays(TheoremFile):
         return items_of(self, self.theorems)
 
 
-def stray_items(session: pytest.Session) -> Iterator[pytest.Item]:
+def stray_items(session: pytest.Session, folders: list[pytest.Directory]) -> Iterator[pytest.Item]:
     """For when all files are collected. Whoever names single tests has asked for no more."""
     config, met = session.config, collected(session.config)
     named = ["::" in argument for argument in config.args]
     if named and all(named):
         return
     theorems, lines = defaultdict(list), defaultdict(list)
-    for theorem in _in_reach(session):
-        if met.theorems.get(theorem.id) is not theorem and not is_a_librarys(theorem):
-            theorems[_path_of(theorem)].append(theorem)
+    firsts = dict(met.theorems)
+    for theorem in (each for each in _in_reach(session) if not is_a_librarys(each)):
+        again = _is_loaded_again(theorem, firsts.setdefault(theorem.id, theorem))
+        if met.theorems.get(theorem.id) is not theorem and not again:
+            theorems[path_of(theorem)].append(theorem)
     if not (any(named) or getattr(config.option, "lf", False)):
         for path, line, _ in met.unused.values():
             lines[path].append(line)
     for path in {**theorems, **lines}:
-        strays = Strays.from_parent(_folder_of(path, session), path=path)
+        # In the nearest folder that was collected, so that the fixtures of its conftest apply.
+        around = [folder for folder in folders if path.is_relative_to(folder.path)]
+        nearest = max(around, key=lambda folder: len(folder.path.parts), default=session)
+        strays = Strays.from_parent(nearest, path=path)
         strays.theorems, strays.lines = theorems[path], lines[path]
         yield from session.genitems(strays)
 
 
-def _folder_of(path: Path, session: pytest.Session) -> pytest.Collector:
-    """The nearest that was collected, so that the fixtures of its conftest apply."""
-    nodes = {node for item in session.items for node in item.listchain()}
-    around = [n for n in nodes if isinstance(n, pytest.Directory) and path.is_relative_to(n.path)]
-    return max(around, key=lambda node: len(node.listchain()), default=session)
+def _is_loaded_again(theorem: Theorem, first: Theorem) -> bool:
+    """A script that two test files run declares its theorems twice."""
+    return first.home is not theorem.home and path_of(first) == path_of(theorem)
 
 
-def _path_of(theorem: Theorem) -> Path:
-    """A theorem that a hook declares has pytest's own script for its home."""
-    home = theorem.home
-    file = home.get("__name__") != "__main__" and home.get("__file__")
-    return Path(file or inspect.getfile(theorem.function)).absolute()
-
-
-def _is_a_test_file(path: Path, config: pytest.Config) -> bool:
-    return any(path.match(pattern) for pattern in config.getini("python_files"))
+def _was_abandoned(theorem: Theorem) -> bool:
+    """Of a module that is not loaded: `import` began it, so it failed or was skipped."""
+    return hasattr(theorem.home.get("__spec__"), "_initializing")
 
 
 def _in_reach(session: pytest.Session) -> list[Theorem]:
-    """All but those of an enclosing session, and of test files whose import did not finish."""
+    """All but those of an enclosing session, and of files whose import did not finish."""
     config = session.config
     loaded = [*list(sys.modules.values()), *config.pluginmanager.get_plugins()]
     alive = {id(vars(m)) for m in loaded if type(m) is type(sys) and m.__name__ != "__main__"}
 
     def is_in_reach(number: int, theorem: Theorem) -> bool:
-        if _is_a_test_file(path := _path_of(theorem), config):
+        if is_a_test_file(path := path_of(theorem), config):
             return id(theorem.home) in alive and path.is_relative_to(config.rootpath)
-        return id(theorem.home) in alive or number >= collected(config).inherited
+        is_new = number >= collected(config).inherited
+        return id(theorem.home) in alive or (is_new and not _was_abandoned(theorem))
 
     return [each for number, each in enumerate(DECLARED) if is_in_reach(number, each)]
 
@@ -91,7 +88,7 @@ def theorems_in_reach_of(home: dict[str, Any]) -> list[Theorem]:
     node, held = running().node, {id(value) for value in home.values()}
     own = [each for each in DECLARED if not each.in_catalogue]
     loaded = _in_reach(node.session) if node and own else []
-    shared = [each for each in loaded if not _is_a_test_file(_path_of(each), node.config)]
+    shared = [each for each in loaded if not is_a_test_file(path_of(each), node.config)]
     return [each for each in own if each.home is home or id(each) in held or each in shared]
 
 
