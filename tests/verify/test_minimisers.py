@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.linalg
+import scipy.sparse.linalg
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn import linear_model as sk
@@ -169,6 +170,47 @@ def stops_on_wide_data(warn):
 def test_owning_up_to_an_early_stop_is_shown_and_is_no_failure(warn, verdict):
     (result,) = results(stops_on_wide_data(warn), "everyday.shapes.wide")
     assert (result.verdict, "warned" in result.summary) == (verdict, True)
+
+
+def ridge(X, y, penalty):
+    return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
+
+
+def two_conjugate_gradients(X, y, penalty):
+    return scipy.sparse.linalg.cg(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y, maxiter=2)[0]
+
+
+def five_gradient_steps(X, y, penalty):
+    H, w = X.T @ X + penalty * np.eye(X.shape[1]), np.zeros(X.shape[1])
+    for _ in range(5):
+        w -= (H @ w - X.T @ y) / np.linalg.norm(H, 2)
+    return w
+
+
+def not_yet_out_of_the_null_space(X, y, penalty):
+    w = ridge(X, y, penalty)
+    return w + 0.1 * np.linalg.norm(w) * scipy.linalg.null_space(X)[:, 0]
+
+
+@pytest.mark.parametrize(
+    ("on_wide_data", "rtol", "verdict"),
+    [
+        (two_conjugate_gradients, 1e-3, "fragile"),
+        (five_gradient_steps, 1e-3, "fragile"),
+        (not_yet_out_of_the_null_space, 1e-3, "fragile"),
+        (two_conjugate_gradients, 0, "fail"),
+        (lambda X, y, penalty: ridge(X, y, 2 * penalty), 1e-3, "fail"),
+    ],
+)
+def test_a_ridge_solver_that_declares_rtol_can_own_up_to_an_early_stop(on_wide_data, rtol, verdict):
+    def fit(X, y, penalty):
+        if X.shape[1] <= len(X):
+            return ridge(X, y, penalty)
+        warnings.warn("gave up", stacklevel=1)
+        return on_wide_data(X, y, penalty)
+
+    (result,) = results(kinds.Ridge(fit, loss="sum", rtol=rtol), "everyday.shapes.wide")
+    assert result.verdict == verdict
 
 
 def test_a_warning_on_every_fit_admits_nothing():

@@ -135,6 +135,7 @@ def test_a_target_needs_a_design():
         (linear_model.LogisticRegression, {"solver": "liblinear", "fit_intercept": True}),
         (linear_model.HuberRegressor, {"alpha": 1}),
         (linear_model.SGDRegressor, {"loss": "huber"}),
+        (linear_model.SGDRegressor, {"average": True}),
         (linear_model.Lasso, {"tol": 0.1}),
         (sm.OLS.fit_regularized, {"L1_wt": 0.5}),
         (sm.OLS.fit_regularized, {"alpha": 2}),

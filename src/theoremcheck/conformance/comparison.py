@@ -91,7 +91,8 @@ class Comparison:
             error = float(errors_of(subject, single, got, exact))
             if error > tolerance and _is_beaten(subject, single, got, exact):
                 miss = Miss(problem, outcome, exact if single is problem else right, error)
-                if subject.iterative and self._owns_up(outcome):
+                iterates = subject.iterative or subject.promised_rtol(problem) > 0
+                if iterates and self._owns_up(outcome):
                     self.admitted.append(miss)
                 else:
                     self.miss = self.miss or miss

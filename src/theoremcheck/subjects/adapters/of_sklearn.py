@@ -173,13 +173,13 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
     """It minimises RSS/2n plus its penalty. It gets no weights, since n is always the rows."""
     given.require("loss", "squared_error", "is not the squared loss")
     given.require("early_stopping", False, "holds out some of the rows")
+    given.require("average", False, "returns the mean of its steps, the early ones too")
     given.harmless(
         "fit_intercept",
         "shuffle",
         "verbose",
         "epsilon",
         "power_t",
-        "average",
         "warm_start",
         "validation_fraction",
         "l1_ratio",
