@@ -35,7 +35,7 @@ with suppress(ImportError):
     import skglm
 
     # Under stress its default of 50,000 epochs takes many seconds a fit.
-    settings = {"parameters": {"max_epochs": 500}, "careful": {"tol": 1e-11, "max_epochs": 5000}}
+    settings = {"parameters": {"max_epochs": 500}, "careful": {"tol": 1e-11, "max_epochs": 50000}}
     skglm_lasso = kinds.Lasso(skglm.Lasso, name="skglm.Lasso", **settings, **DESCENT)
     skglm_elastic_net = kinds.ElasticNet(
         skglm.ElasticNet, name="skglm.ElasticNet", convention=mixed, **settings, **DESCENT
