@@ -62,6 +62,11 @@ def test_an_adapter_has_the_right_conventions(routine):
     assert {result.verdict for result in found} == {"pass"}
 
 
+def test_sgd_is_not_held_to_dependent_columns():
+    found = results(linear_model.SGDRegressor, "everyday.rank.ones and all dummies")
+    assert {result.verdict for result in found} == {"skip"}
+
+
 def statsmodels_qr(X, y):
     return sm.OLS(y, X).fit(method="qr").params
 

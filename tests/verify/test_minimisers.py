@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.linalg
-import scipy.sparse.linalg
+import scipy.sparse
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn import linear_model as sk
@@ -172,45 +172,71 @@ def test_owning_up_to_an_early_stop_is_shown_and_is_no_failure(warn, verdict):
     assert (result.verdict, "warned" in result.summary) == (verdict, True)
 
 
-def ridge(X, y, penalty):
-    return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
+@pytest.mark.parametrize(("widest", "reassures"), [(10**6, True), (1, False)])
+def test_a_run_with_an_early_stop_does_not_say_that_no_fault_showed(
+    folder, shell, widest, reassures
+):
+    (folder / "mine.py").write_text(f"""
+import warnings
+from theoremcheck import kinds
+from sklearn.linear_model import lars_path
 
+def fit(X, y, penalty):
+    if X.shape[1] <= {widest} * len(X):
+        return lars_path(X, y, alpha_min=penalty, method="lasso", return_path=False)[2]
+    warnings.warn("gave up")
+    return 0 * X[0]
 
-def two_conjugate_gradients(X, y, penalty):
-    return scipy.sparse.linalg.cg(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y, maxiter=2)[0]
-
-
-def five_gradient_steps(X, y, penalty):
-    H, w = X.T @ X + penalty * np.eye(X.shape[1]), np.zeros(X.shape[1])
-    for _ in range(5):
-        w -= (H @ w - X.T @ y) / np.linalg.norm(H, 2)
-    return w
-
-
-def not_yet_out_of_the_null_space(X, y, penalty):
-    w = ridge(X, y, penalty)
-    return w + 0.1 * np.linalg.norm(w) * scipy.linalg.null_space(X)[:, 0]
+subject = kinds.Lasso(fit, loss="half-mean")
+""")
+    status, output = shell(
+        "theoremcheck verify mine.py:subject -k 'everyday.shapes or everyday.draws[batch 01]'"
+    )
+    assert (status, "almost surely" in output) == (0, reassures)
 
 
 @pytest.mark.parametrize(
-    ("on_wide_data", "rtol", "verdict"),
+    ("is_special", "check"),
     [
-        (two_conjugate_gradients, 1e-3, "fragile"),
-        (five_gradient_steps, 1e-3, "fragile"),
-        (not_yet_out_of_the_null_space, 1e-3, "fragile"),
-        (two_conjugate_gradients, 0, "fail"),
-        (lambda X, y, penalty: ridge(X, y, 2 * penalty), 1e-3, "fail"),
+        (lambda X, weights: scipy.sparse.issparse(X), "everyday.types.sparse"),
+        (lambda X, weights: X.dtype.kind == "i", "everyday.types.integer"),
+        (lambda X, weights: weights is not None, "everyday.weights.whole"),
     ],
 )
-def test_a_ridge_solver_that_declares_rtol_can_own_up_to_an_early_stop(on_wide_data, rtol, verdict):
-    def fit(X, y, penalty):
-        if X.shape[1] <= len(X):
-            return ridge(X, y, penalty)
-        warnings.warn("gave up", stacklevel=1)
-        return on_wide_data(X, y, penalty)
+def test_a_warning_on_every_fit_of_one_branch_admits_nothing(is_special, check):
+    def fit(X, y, penalty, sample_weight=None):
+        if not is_special(X, sample_weight):
+            return lasso(X, y, penalty)
+        warnings.warn("this input is experimental", stacklevel=1)
+        return np.zeros(X.shape[1])
 
-    (result,) = results(kinds.Ridge(fit, loss="sum", rtol=rtol), "everyday.shapes.wide")
-    assert result.verdict == verdict
+    assert first_red(kinds.Lasso(fit, loss="sum", sparse=True, weights=True), check)
+
+
+def test_a_warning_on_every_refit_admits_nothing():
+    class Stale:
+        def __init__(self, alpha=1.0):
+            self.alpha = alpha
+
+        def fit(self, X, y):
+            if hasattr(self, "coef_"):
+                warnings.warn("already fitted", stacklevel=1)
+            else:
+                self.coef_ = lasso(X, y, self.alpha)
+            return self
+
+    red = first_red(kinds.Lasso(Stale, loss="sum"), "object.refit.on other data")
+    assert red.cause == "A fit depends on the one before it."
+
+
+def test_a_warning_does_not_excuse_a_direct_kind_from_its_rtol():
+    def fit(X, y, penalty):
+        if X.shape[1] > len(X):
+            warnings.warn("dropping columns", stacklevel=1)
+            return np.zeros(X.shape[1])
+        return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
+
+    assert first_red(kinds.Ridge(fit, loss="sum", rtol=1e-6), "everyday.shapes.wide")
 
 
 def test_a_warning_on_every_fit_admits_nothing():

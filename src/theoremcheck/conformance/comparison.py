@@ -30,7 +30,8 @@ class Miss:
 class Comparison:
     """Counts the fits that agree, keeps the worst of them, and keeps the first that does not.
 
-    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`.
+    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`. The first of
+    the `controls`, if there are any, stands for the plainest fit.
     """
 
     def __init__(self, subject: Kind) -> None:
@@ -38,6 +39,7 @@ class Comparison:
         self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
         self.admitted: list[Miss] = []
+        self.controls: list[Problem] = []
         self.unjudged = 0
         self.error, self.tolerance = 0.0, 0.0
 
@@ -91,8 +93,7 @@ class Comparison:
             error = float(errors_of(subject, single, got, exact))
             if error > tolerance and _is_beaten(subject, single, got, exact):
                 miss = Miss(problem, outcome, exact if single is problem else right, error)
-                iterates = subject.iterative or subject.promised_rtol(problem) > 0
-                if iterates and self._owns_up(outcome):
+                if subject.iterative and self._owns_up(posed, outcome):
                     self.admitted.append(miss)
                 else:
                     self.miss = self.miss or miss
@@ -100,10 +101,14 @@ class Comparison:
         if error <= tolerance and error * self.tolerance >= self.error * tolerance:
             self.error, self.tolerance = error, tolerance
 
-    def _owns_up(self, outcome: Outcome) -> bool:
-        """A warning that the plainest fit draws too says nothing about this one."""
+    def _owns_up(self, problem: Problem, outcome: Outcome) -> bool:
+        """A warning that the plainest fit of its sort draws too says nothing about this one."""
         told = {each for each in outcome.warnings if not each.is_numpys}
-        plain = Maker(self.subject, np.random.default_rng(0)).plainest() if told else []
+        if not told:
+            return False
+        make = Maker(self.subject, np.random.default_rng(0))
+        weighted, offset = problem.sample_weight is not None, problem.offset is not None
+        plain = self.controls or make.plainest(problem.layout, weighted, offset)
         return bool(plain) and bool(told - set(self.subject.ask(plain[0]).warnings))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, Rng
-from theoremcheck.problems.problem import Layout, Problem
+from theoremcheck.problems.problem import INTEGER_TYPES, Layout, Problem
 
 from .kind import Kind
 
@@ -111,11 +111,14 @@ class Maker:
                 if n <= d + 1 and not subject.covers(problem):
                     break
 
-    def plainest(self, layout: Layout = "plain", weighted: bool = False) -> list[Problem]:
+    def plainest(
+        self, layout: Layout = "plain", weighted: bool = False, offset: bool = False
+    ) -> list[Problem]:
         """One everyday problem, unless the subject's domain has none of these shapes."""
+        layout = "plain" if layout in INTEGER_TYPES else layout
 
         def build(n: int, d: int) -> Problem:
-            return self.problem(n, d, layout=layout, weighted=weighted)
+            return self.problem(n, d, layout=layout, weighted=weighted, offset=offset)
 
         found = next(self.everyday(build, [(20, 3), *MIXED]), None)
         return [found] if found else []

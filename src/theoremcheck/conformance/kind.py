@@ -60,7 +60,7 @@ class Kind(Subject, ABC):
     any_rank: ClassVar[bool] = False
     # Whether several answers can be right, so that rounded data make a poor example.
     ties: ClassVar[bool] = False
-    # Whether it is always solved by iteration, so that a warning can admit to an early stop.
+    # Whether it is solved by iteration, so that a warning can admit to having stopped early.
     iterative: ClassVar[bool] = False
     # Whether labels of the opposite sign give the opposite weights.
     symmetric: ClassVar[bool] = False

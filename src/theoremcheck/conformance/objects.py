@@ -149,13 +149,15 @@ def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
 
     for fresh in make.everyday(build, SHAPES[:fits]):
         problem = fresh.but(use=uses.use(make, fresh, _new_rows(subject, fresh, rng)))
+        compared.controls.append(problem)
         outcome = compared.fit(problem)
         if outcome.trouble == "not offered":
             return Finding(verdict=Verdict.SKIP, summary=f"it {outcome.message}")
         if compared.miss:
             # A subject that is wrong anyway has another fault, with a cause of its own.
             plain = Comparison(subject).through([fresh.but(layout="plain")])
-            found = of_comparison(plain, rng) if plain.miss else _of_weights(compared, uses)
+            wrong_anyway = plain.miss or plain.admitted
+            found = of_comparison(plain, rng) if wrong_anyway else _of_weights(compared, uses)
             return replace(found, fits=compared.fits)
         answered.append((problem, outcome))
     if wrong := _of_predictions(subject, answered):

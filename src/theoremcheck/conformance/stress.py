@@ -64,8 +64,7 @@ class Axis:
 
     def controls(self, subject: Kind) -> list[Problem]:
         """An everyday problem in the same layout, on which a miss has no excuse."""
-        layout = "plain" if self.layout in INTEGER_TYPES else self.layout
-        return Maker(subject, np.random.default_rng(0)).plainest(layout, self.weighted)
+        return Maker(subject, np.random.default_rng(0)).plainest(self.layout, self.weighted)
 
 
 Scenarios = dict[str, Axis]

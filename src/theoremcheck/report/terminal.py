@@ -86,7 +86,11 @@ def show_verification(record: Record) -> None:
         batched
     )
     lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
-    if fits > 100 and not any(result.verdict.red for result in record.results):
+    # Fragile with no envelope means that an everyday fit was wrong, and warned.
+    wrong = (
+        r.verdict.red or (r.verdict == Verdict.FRAGILE and not r.envelope) for r in record.results
+    )
+    if fits > 100 and not any(wrong):
         lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")
     _show("", [*lines, record.extent])
 

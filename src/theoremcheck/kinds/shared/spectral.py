@@ -92,17 +92,11 @@ def of_filter_factors(wrong: list[Sample]) -> Iterator[Suspect]:
         return _nearest(sample, [_filtered(sample, place <= last) for last in place])
 
     yield Suspect("divides by a singular value or pivot that is zero but for rounding", blown_up)
-    yield Suspect(
-        "leaks into the null space: it fits the data, but with longer weights",
-        leak,
-        # Only a penalty pulls an iterate out of the null space, and it does so last.
-        excusable=all(ridge_of(sample.problem) for sample in wrong),
-    )
+    yield Suspect("leaks into the null space: it fits the data, but with longer weights", leak)
     yield Suspect("truncates: it drops the weakest singular directions of X", truncated)
     yield Suspect(
         "stops conjugate gradients early: if that is meant, declare its error as rtol",
         _conjugate_gradients,
-        excusable=True,
     )
     if descent := next(filter(None, map(_step_and_count, wrong)), None):
         yield from _gradient_descents(*descent)
@@ -158,5 +152,4 @@ def _gradient_descents(probe: Sample, step: float, count: int) -> Iterator[Suspe
         )
 
     for rule in rules:
-        text = f"stops gradient descent early, after {count} steps"
-        yield Suspect(text, descent(rule), excusable=True)
+        yield Suspect(f"stops gradient descent early, after {count} steps", descent(rule))

@@ -188,6 +188,8 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
     # Its step is of a fixed size, so its docs ask for standardised columns.
     domain = [
         "n > d + 1",
+        # Only the penalty moves it along a null direction, and too slowly to keep its promise.
+        "full rank",
         Condition("rows shorter than 15", lambda X: (X**2).sum(axis=1).max() < 15**2),
         Condition("entries that vary by 0.3 or more", lambda X: X.std(axis=0).max() >= 0.3),
     ]
