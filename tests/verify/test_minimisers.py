@@ -203,7 +203,7 @@ subject = kinds.Lasso(fit, loss="half-mean")
         (lambda X, weights: weights is not None, "everyday.weights.whole"),
     ],
 )
-def test_a_warning_on_every_fit_of_one_branch_admits_nothing(is_special, check):
+def test_a_branch_that_is_always_wrong_admits_nothing(is_special, check):
     def fit(X, y, penalty, sample_weight=None):
         if not is_special(X, sample_weight):
             return lasso(X, y, penalty)
@@ -211,6 +211,17 @@ def test_a_warning_on_every_fit_of_one_branch_admits_nothing(is_special, check):
         return np.zeros(X.shape[1])
 
     assert first_red(kinds.Lasso(fit, loss="sum", sparse=True, weights=True), check)
+
+
+def test_a_branch_that_always_warns_but_is_right_on_plain_data_may_stop_early():
+    def fit(X, y, penalty):
+        if not scipy.sparse.issparse(X):
+            return lasso(X, y, penalty)
+        warnings.warn("out of iterations", stacklevel=1)
+        return lasso(X.toarray(), y, penalty) * (X.shape[0] >= X.shape[1])
+
+    (result,) = results(kinds.Lasso(fit, loss="sum", sparse=True), "everyday.types.sparse")
+    assert result.verdict == "fragile"
 
 
 def test_a_warning_on_every_refit_admits_nothing():

@@ -31,7 +31,7 @@ class Comparison:
     """Counts the fits that agree, keeps the worst of them, and keeps the first that does not.
 
     A fit that is wrong and warns that it stopped early is no miss, but is `admitted`. The first of
-    the `controls`, if there are any, stands for the plainest fit.
+    the `controls`, if there are any, stands for the plainest fit of its sort.
     """
 
     def __init__(self, subject: Kind) -> None:
@@ -102,14 +102,26 @@ class Comparison:
             self.error, self.tolerance = error, tolerance
 
     def _owns_up(self, problem: Problem, outcome: Outcome) -> bool:
-        """A warning that the plainest fit of its sort draws too says nothing about this one."""
+        """A warning that the plainest fit draws too says nothing about this one.
+
+        Nor is it an early stop if the plainest fit of this sort, say a sparse one, is wrong too.
+        """
         told = {each for each in outcome.warnings if not each.is_numpys}
-        if not told:
-            return False
         make = Maker(self.subject, np.random.default_rng(0))
+        plain = make.plainest() if told else []
+        if not plain or told <= set(self.subject.ask(plain[0]).warnings):
+            return False
         weighted, offset = problem.sample_weight is not None, problem.offset is not None
-        plain = self.controls or make.plainest(problem.layout, weighted, offset)
-        return bool(plain) and bool(told - set(self.subject.ask(plain[0]).warnings))
+        alike = self.controls or make.plainest(problem.layout, weighted, offset)
+        return not alike or self._is_right(alike[0])
+
+    def _is_right(self, problem: Problem) -> bool:
+        subject, outcome = self.subject, self.subject.ask(problem)
+        if outcome.trouble:
+            return False
+        problem = subject.as_answered(problem, outcome.answer)
+        error = errors_of(subject, problem, outcome.answer, subject.reference(problem))
+        return bool(error <= subject.tolerance(problem))
 
 
 def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> np.ndarray:
