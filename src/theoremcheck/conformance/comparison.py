@@ -10,7 +10,7 @@ from theoremcheck.problems.problem import Answer, Problem
 from theoremcheck.subjects.calling import Outcome
 
 from .inputs import Maker
-from .kind import Kind
+from .kind import Kind, Sample
 
 _LOOKAHEAD = 32
 # Exact answers are slow. Only problems this small get one before they have missed.
@@ -30,8 +30,8 @@ class Miss:
 class Comparison:
     """Counts the fits that agree, keeps the worst of them, and keeps the first that does not.
 
-    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`. The first of
-    the `controls`, if there are any, stands for the plainest fit of its sort.
+    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`. A
+    `control`, if it is given one, stands for the plainest fit of its sort.
     """
 
     def __init__(self, subject: Kind) -> None:
@@ -39,7 +39,7 @@ class Comparison:
         self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
         self.admitted: list[Miss] = []
-        self.controls: list[Problem] = []
+        self.control: Problem | None = None
         self.unjudged = 0
         self.error, self.tolerance = 0.0, 0.0
 
@@ -112,16 +112,21 @@ class Comparison:
         if not plain or told <= set(self.subject.ask(plain[0]).warnings):
             return False
         weighted, offset = problem.sample_weight is not None, problem.offset is not None
-        alike = self.controls or make.plainest(problem.layout, weighted, offset)
-        return not alike or self._is_right(alike[0])
+        alike = [self.control] if self.control else make.plainest(problem.layout, weighted, offset)
+        samples = (sample_of(self.subject, each) for each in alike)
+        return all(sample and not sample.wrong for sample in samples)
 
-    def _is_right(self, problem: Problem) -> bool:
-        subject, outcome = self.subject, self.subject.ask(problem)
-        if outcome.trouble:
-            return False
-        problem = subject.as_answered(problem, outcome.answer)
-        error = errors_of(subject, problem, outcome.answer, subject.reference(problem))
-        return bool(error <= subject.tolerance(problem))
+
+def sample_of(subject: Kind, problem: Problem) -> Sample | None:
+    outcome = subject.ask(problem)
+    if outcome.trouble:
+        return None
+    problem = subject.as_answered(problem, outcome.answer)
+    if not subject.covers(problem):
+        return None
+    right = subject.reference(problem)
+    error = float(errors_of(subject, problem, outcome.answer, right))
+    return Sample(problem, outcome.answer, right, error > subject.tolerance(problem))
 
 
 def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> np.ndarray:

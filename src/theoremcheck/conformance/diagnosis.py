@@ -8,7 +8,7 @@ import numpy as np
 from theoremcheck._base import Rng
 from theoremcheck.problems.problem import Answer, NoAnswer, Problem
 
-from .comparison import Miss, errors_of
+from .comparison import Miss, sample_of
 from .inputs import Maker
 from .kind import Kind, Sample, Suspect
 
@@ -20,7 +20,7 @@ _UNEXPLAINED = 0.01
 
 def diagnose(subject: Kind, miss: Miss, rng: Rng, *, excusing: bool = False) -> str | None:
     """With `excusing`, only a cause that no warning could excuse."""
-    again = _sample(subject, miss.problem)
+    again = sample_of(subject, miss.problem)
     if again is None or _gap(subject, again, miss.outcome.answer) > 0.1 * min(miss.error, 1.0):
         if subject.randomised or excusing:
             return None
@@ -41,24 +41,12 @@ def diagnose(subject: Kind, miss: Miss, rng: Rng, *, excusing: bool = False) -> 
     return f"On some inputs it {guilty[0].text}." if guilty else None
 
 
-def _sample(subject: Kind, problem: Problem) -> Sample | None:
-    outcome = subject.ask(problem)
-    if outcome.trouble:
-        return None
-    problem = subject.as_answered(problem, outcome.answer)
-    if not subject.covers(problem):
-        return None
-    right = subject.reference(problem)
-    error = float(errors_of(subject, problem, outcome.answer, right))
-    return Sample(problem, outcome.answer, right, error > subject.tolerance(problem))
-
-
 def _near(make: Maker, problem: Problem) -> Iterator[Sample]:
     """Problems like the one that failed, and more of them if the fault comes and goes."""
     seen = wrong = 0
     for _ in range(_MOST_NEAR_SAMPLES):
         fresh = make.like(problem)
-        if make.subject.is_everyday(fresh) and (sample := _sample(make.subject, fresh)):
+        if make.subject.is_everyday(fresh) and (sample := sample_of(make.subject, fresh)):
             yield sample
             seen, wrong = seen + 1, wrong + sample.wrong
         if seen >= _NEAR_SAMPLES and wrong >= _WITNESSES:
@@ -72,7 +60,7 @@ def _far(make: Maker, problem: Problem) -> Iterator[Sample]:
     # A fault in one branch needs neighbours that stay in the branch while n or d changes.
     n, d = problem.n, problem.d
     fresh = make.everyday(build, [*_FAR_SHAPES, (n + 3, d), (n, d + 1), (n + 2, d + 2)])
-    return filter(None, (_sample(make.subject, each) for each in fresh))
+    return filter(None, (sample_of(make.subject, each) for each in fresh))
 
 
 def _gap(subject: Kind, sample: Sample, other: Answer) -> float:

@@ -149,7 +149,7 @@ def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
 
     for fresh in make.everyday(build, SHAPES[:fits]):
         problem = fresh.but(use=uses.use(make, fresh, _new_rows(subject, fresh, rng)))
-        compared.controls.append(problem)
+        compared.control = compared.control or problem
         outcome = compared.fit(problem)
         if outcome.trouble == "not offered":
             return Finding(verdict=Verdict.SKIP, summary=f"it {outcome.message}")
