@@ -174,21 +174,22 @@ def test_owning_up_to_an_early_stop_is_shown_and_is_no_failure(warn, verdict):
 
 @pytest.mark.parametrize(("widest", "reassures"), [(10**6, True), (1, False)])
 def test_a_run_with_an_early_stop_does_not_say_that_no_fault_showed(
-    folder, shell, widest, reassures
+    write, shell, widest, reassures
 ):
-    (folder / "mine.py").write_text(f"""
-import warnings
-from theoremcheck import kinds
-from sklearn.linear_model import lars_path
+    source = f"""
+        import warnings
+        from theoremcheck import kinds
+        from sklearn.linear_model import lars_path
 
-def fit(X, y, penalty):
-    if X.shape[1] <= {widest} * len(X):
-        return lars_path(X, y, alpha_min=penalty, method="lasso", return_path=False)[2]
-    warnings.warn("gave up")
-    return 0 * X[0]
+        def fit(X, y, penalty):
+            if X.shape[1] <= {widest} * len(X):
+                return lars_path(X, y, alpha_min=penalty, method="lasso", return_path=False)[2]
+            warnings.warn("gave up")
+            return 0 * X[0]
 
-subject = kinds.Lasso(fit, loss="half-mean")
-""")
+        subject = kinds.Lasso(fit, loss="half-mean")
+    """
+    write("mine.py", source)
     status, output = shell(
         "theoremcheck verify mine.py:subject -k 'everyday.shapes or everyday.draws[batch 01]'"
     )
@@ -211,6 +212,34 @@ def test_a_branch_that_is_always_wrong_admits_nothing(is_special, check):
         return np.zeros(X.shape[1])
 
     assert first_red(kinds.Lasso(fit, loss="sum", sparse=True, weights=True), check)
+
+
+@pytest.mark.parametrize(
+    ("option", "check"), [("weights", "everyday.weights.fractions"), ("offset", "everyday.offset")]
+)
+def test_an_argument_that_is_always_mishandled_admits_nothing(option, check):
+    def fit(X, y, penalty, sample_weight=None, offset=None):
+        if sample_weight is None and offset is None:
+            return lasso(X, y, penalty)
+        warnings.warn("this argument is experimental", stacklevel=1)
+        return np.ones(X.shape[1])
+
+    assert first_red(kinds.Lasso(fit, loss="sum", **{option: True}), check)
+
+
+def test_a_refit_is_not_blamed_for_an_early_stop_that_a_fresh_fit_shares():
+    class StopsOnTwoColumns:
+        def __init__(self, alpha=1.0):
+            self.alpha = alpha
+
+        def fit(self, X, y):
+            self.coef_ = lasso(X, y, self.alpha) * (X.shape[1] != 2)
+            if X.shape[1] == 2:
+                warnings.warn("gave up", stacklevel=1)
+            return self
+
+    (result,) = results(kinds.Lasso(StopsOnTwoColumns, loss="sum"), "object.refit.on other data")
+    assert result.verdict == "fragile"
 
 
 def test_a_branch_that_always_warns_but_is_right_on_plain_data_may_stop_early():
