@@ -4,7 +4,7 @@ import pytest
 
 from theoremcheck.record.destination import replace_file
 
-SAMPLE = Path(__file__).parents[1] / "released/records/mixed.json"
+SAMPLE = Path(__file__).parents[1] / "released/stored/5227023/mixed.json"
 
 
 @pytest.mark.parametrize(
