@@ -14,7 +14,7 @@ from theoremcheck.conformance.probes import Appetite, Probe, describe
 from theoremcheck.models import LinearModel
 from theoremcheck.record.schema import Finding
 
-MOST_ROWS, MOST_COLUMNS = 20_000, 50
+MOST_ROWS, MOST_COLUMNS = 200_000, 50
 SCENARIO = "your design"
 _SIMULATED_ROWS = 250
 # These hold for a design of any size, and are cheap on one.
@@ -23,10 +23,14 @@ _RESIDUAL_THEOREMS = ("mse.train", "s2.law")
 
 
 def require_size(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS or columns > MOST_COLUMNS:
+    if rows > MOST_ROWS:
         raise DeclarationError(
-            f"The design has {rows:,} rows and {columns} columns of numbers, and the limit is "
-            f"{MOST_ROWS:,} by {MOST_COLUMNS}. Pass a sample of it."
+            f"The table has more than {MOST_ROWS:,} rows, which is the limit. Pass a sample of them."
+        )
+    if columns > MOST_COLUMNS:
+        raise DeclarationError(
+            f"The table has {columns:,} columns of numbers besides the target, and the limit is "
+            f"{MOST_COLUMNS}. Choose some, with --columns."
         )
 
 
@@ -36,6 +40,7 @@ class OwnDesign:
 
     X: Array
     y: Array
+    names: list[str]
     model: LinearModel
     notes: list[str]
     how_simulated: str
@@ -64,12 +69,14 @@ class OwnDesign:
                 f"There is nothing to fit in {len(y)} rows: give 3 or more, in which {target!r} "
                 "varies and the other columns are not all zero."
             )
-        features = ", ".join(str(name) for name in names if name != target)
-        notes = [f"Your design has {len(y):,} rows. The target is {target}; X is {features}."]
+        features = [str(name) for name in names if name != target]
+        notes = [
+            f"Your design has {len(y):,} rows. The target is {target}; X is {', '.join(features)}."
+        ]
         if skipped := [str(name) for name in frame.columns if name not in names]:
             notes.append(f"Skipped, as they hold no numbers: {', '.join(skipped)}.")
         model, choices = _fitted_model(X, y)
-        return cls(X, y, model, notes, choices)
+        return cls(X, y, features, model, notes, choices)
 
     def scenarios(self, theorems: list[Theorem]) -> Iterator[tuple[Theorem, Scenario]]:
         ids = _THEOREMS + _RESIDUAL_THEOREMS * (self.model.n > self.model.d)
@@ -83,7 +90,7 @@ class OwnDesign:
         about = describe((-5, "Your design"), 0, own_data.as_given.__doc__, [SCENARIO])
 
         def run(rng: Rng, fits: int) -> Finding:
-            return own_data.as_given(subject, self.X, self.y, rng)
+            return own_data.as_given(subject, self.X, self.y, self.names, rng)
 
         yield Probe("design.exact", SCENARIO, about, Appetite(3, 3, least=3), run)
 

@@ -1,5 +1,6 @@
 """From what a user names to a subject."""
 
+import copy
 from dataclasses import fields
 from typing import Any
 
@@ -21,6 +22,8 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
     """The target under its ready adapter if it has one, else as `kind`. Options overrule both."""
     if isinstance(target, Kind):
         return _as_declared(target, kind, options)
+    if hasattr(target, "named_steps"):
+        return _of_pipeline(target, kind, options)
     name, routine, asked = name_of(target, options.get("parameters", {})), target, options
     if adapter := adapter_for(target, {**options, "kind": kind and kind.__name__}):
         kind, options = _adapted(name, adapter, kind, options)
@@ -44,6 +47,26 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
 def as_function(routine: Any, kind: type[Kind] | None = None, **options: Any) -> Fit:
     """A routine that has a ready adapter, as the plain function that `verify` calls."""
     return as_subject(routine, kind, **options).as_shipped
+
+
+def _of_pipeline(pipeline: Any, kind: type[Kind] | None, options: dict[str, Any]) -> Kind:
+    """Its last step is the subject, on the data that the steps before it hand on."""
+    *before, last = (step for _, step in pipeline.steps if step not in (None, "passthrough"))
+    for step in (each for each in before if not type(each).__name__.endswith("Scaler")):
+        raise DeclarationError(
+            f"The pipeline has the step {name_of(step, {})}, and only scalers may come before the "
+            "estimator. Transform the table yourself, and verify the last step on that."
+        )
+    steps = ", ".join(name_of(step, {}) for step in (*before, last))
+    subject = as_subject(last, kind, **{"name": f"Pipeline({steps})", **options})
+
+    def scaled(X: Any, y: Any) -> Any:
+        for step in before:
+            X = copy.deepcopy(step).fit_transform(X, y)
+        return np.asarray(X)
+
+    subject._set(scalers=scaled if before else None)
+    return subject
 
 
 def _through_its_adapter(subject: Kind, routine: Any, asked: dict[str, Any]) -> Spelling:

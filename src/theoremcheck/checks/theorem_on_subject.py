@@ -6,7 +6,6 @@ claim is judged too, if the subject can make all the fits that it needs.
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -47,8 +46,13 @@ def examine_on(
     run = _Run(subject, theorem, scenario, allowance, settings)
     evidence: list[Evidence] = []
     # Fits that each keep the accuracy allowed them need not be linear in y to the last digit.
-    with suppress(Missed, *[NotLinear] * bool(subject.rtol)):
+    try:
         evidence = run.evidence()
+    except Missed:
+        pass
+    except NotLinear:
+        if not (subject.rtol or run.fit.compared.inexact):
+            raise
     rng = generator(settings.seed, f"{theorem.id}//diagnosis")
     found = of_comparison(run.fit.compared, rng, run.fit.outside_domain)
     if found.verdict.red:
@@ -180,7 +184,8 @@ class _Run:
             return red
         point = red.point
         gap = abs(point.estimate - point.target) / point.scale if point else math.inf
-        allowed = max(self.fit.compared.tolerance, self._subject.rtol)
+        compared = self.fit.compared
+        allowed = max(compared.tolerance, self._subject.rtol, *(m.error for m in compared.inexact))
         if not (self._known_true or gap <= 10 * allowed):
             return red
         if self._of_reference(red.label, arguments).verdict == red.verdict:

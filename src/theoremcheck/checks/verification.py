@@ -66,9 +66,17 @@ def verification(
     if subject.most_fits and not effort.max_fits:
         effort = replace(effort, max_fits=subject.most_fits)
         limit = f"its default of {effort.max_fits:,} fits, which --max-fits changes"
-    found = [*probes(subject), *(design.probes(subject) if design else ())]
+    if subject.scalers and not design:
+        raise DeclarationError(
+            f"{subject.name} is a pipeline, which is checked on a table of yours. Give one with "
+            "--design FILE.csv --target COLUMN, or verify its last step alone."
+        )
+    found = [
+        *(design.probes(subject) if design else ()),
+        *(() if subject.scalers else probes(subject)),
+    ]
     offers = [_Offer(partial(_of_probe, subject, probe), probe.appetite) for probe in found]
-    if not effort.quick:
+    if not (effort.quick or subject.scalers):
         offers += _theorem_offers(subject, design, theorems, effort)
     by_name = {offer.check(0).name: offer for offer in offers}
     appetites = {name: by_name[name].appetite for name in select(by_name)}

@@ -1,7 +1,7 @@
 """Comparing a subject's fits with right answers, one by one."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -9,9 +9,15 @@ import numpy as np
 from theoremcheck.problems.problem import Answer, Problem
 from theoremcheck.subjects.calling import Outcome
 
+from . import stopping
+from .divergence import has_diverged
 from .inputs import Maker
 from .kind import Kind, Sample
+from .samples import errors_of, sample_of
 
+# A solver that stops further than this from the answer has not kept one digit of it.
+FAR_SHORT = 0.1
+_WORTH_A_LOOK = 1e-3
 _LOOKAHEAD = 32
 # Exact answers are slow. Only problems this small get one before they have missed.
 _SMALL_ROWS, _SMALL_COLUMNS = 60, 12
@@ -26,22 +32,35 @@ class Miss:
     right: Answer
     error: float
 
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.problem, self.outcome.answer, self.right, True, self.error)
+
 
 class Comparison:
     """Counts the fits that agree, keeps the worst of them, and keeps the first that does not.
 
-    A fit that is wrong and warns that it stopped early is no miss, but is `admitted`. A
-    `control`, if it is given one, stands for the plainest fit of its sort.
+    An iteration is not accused of the fits that its stopping rule left `short`, of those on which
+    it `stalled` for their conditioning, of those on which it `diverged`, or of those that it
+    `admitted` in a warning. A `control`, if given, stands for the plainest fit of its sort.
     """
 
     def __init__(self, subject: Kind) -> None:
         self.subject = subject
         self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
+        self.short: list[Miss] = []
+        self.stalled: list[Miss] = []
+        self.diverged: list[Miss] = []
         self.admitted: list[Miss] = []
         self.control: Problem | None = None
         self.unjudged = 0
         self.error, self.tolerance = 0.0, 0.0
+
+    @property
+    def inexact(self) -> list[Miss]:
+        """The fits that were beyond their tolerance, and excused."""
+        return [*self.short, *self.stalled, *self.diverged, *self.admitted]
 
     def through(self, problems: Iterable[Problem], *, exactly: int = 0) -> "Comparison":
         """Compare until a miss.
@@ -74,32 +93,52 @@ class Comparison:
         """Nobody is accused on less than the exact answer and, for a minimiser, a witness."""
         subject, posed = self.subject, problem
         if outcome.trouble:
-            self.miss = self.miss or Miss(problem, outcome, {}, np.inf)
-            return
+            self._missed(Miss(problem, outcome, {}, np.inf))
+            return None
         problem = subject.as_answered(posed, outcome.answer)
         if problem is not posed and not subject.is_well_conditioned(problem):
             self.unjudged += 1
-            return
-        tolerance = subject.tolerance(problem)
-        right = {} if exactly and problem.y.ndim == 1 else subject.reference(problem)
-        errors = errors_of(subject, problem, outcome.answer, right) if right else np.array(np.inf)
-        error = float(errors.max())
-        if error > tolerance:
-            single, got = problem, outcome.answer
+            return None
+        tolerance, got = subject.tolerance(problem), outcome.answer
+        right = (subject.right_answer if exactly and problem.y.ndim == 1 else subject.reference)(
+            problem
+        )
+        errors = errors_of(subject, problem, got, right)
+        miss = Miss(problem, outcome, right, float(errors.max()))
+        if miss.error > tolerance:
+            single = problem
             if problem.y.ndim > 1:
                 worst = int(errors.argmax())
-                single, got = problem.but(y=problem.y[worst]), {k: v[worst] for k, v in got.items()}
-            exact = subject.right_answer(single)
-            error = float(errors_of(subject, single, got, exact))
-            if error > tolerance and _is_beaten(subject, single, got, exact):
-                miss = Miss(problem, outcome, exact if single is problem else right, error)
-                if subject.iterative and self._owns_up(posed, outcome):
-                    self.admitted.append(miss)
-                else:
-                    self.miss = self.miss or miss
-                return
-        if error <= tolerance and error * self.tolerance >= self.error * tolerance:
-            self.error, self.tolerance = error, tolerance
+                single = problem.but(y=problem.y[worst])
+                got, right = ({k: v[worst] for k, v in each.items()} for each in (got, right))
+            if miss.error <= min(stopping.usual_error(subject, single, got), FAR_SHORT):
+                return self._stopped(miss, Sample(single, got, right, True, miss.error))
+            right = right if exactly and single is problem else subject.right_answer(single)
+            error = float(errors_of(subject, single, got, right))
+            miss = replace(miss, error=error, right=right if single is problem else miss.right)
+            if error > tolerance and _is_beaten(subject, single, got, right):
+                return self._wrong(posed, miss, Sample(single, got, right, True, error))
+        if miss.error <= tolerance and miss.error * self.tolerance >= self.error * tolerance:
+            self.error, self.tolerance = miss.error, tolerance
+        return None
+
+    def _wrong(self, posed: Problem, miss: Miss, worst: Sample) -> None:
+        if self.subject.iterative and self._owns_up(posed, miss.outcome):
+            self.admitted.append(miss)
+        elif stopping.excuses(self.subject, worst):
+            self._stopped(miss, worst)
+        else:
+            self._missed(miss)
+
+    def _stopped(self, miss: Miss, worst: Sample) -> None:
+        stalled = miss.error > _WORTH_A_LOOK and stopping.is_flat(self.subject, worst)
+        (self.stalled if stalled else self.short).append(miss)
+
+    def _missed(self, miss: Miss) -> None:
+        if has_diverged(self.subject, miss.problem, miss.outcome):
+            self.diverged.append(miss)
+        else:
+            self.miss = self.miss or miss
 
     def _owns_up(self, problem: Problem, outcome: Outcome) -> bool:
         """A warning that the plainest fit draws too says nothing about this one.
@@ -114,25 +153,7 @@ class Comparison:
         weighted, offset = problem.sample_weight is not None, problem.offset is not None
         alike = [self.control] if self.control else make.plainest(problem.layout, weighted, offset)
         samples = (sample_of(self.subject, each) for each in alike)
-        return all(sample and not sample.wrong for sample in samples)
-
-
-def sample_of(subject: Kind, problem: Problem) -> Sample | None:
-    outcome = subject.ask(problem)
-    if outcome.trouble:
-        return None
-    problem = subject.as_answered(problem, outcome.answer)
-    if not subject.covers(problem):
-        return None
-    right = subject.reference(problem)
-    error = float(errors_of(subject, problem, outcome.answer, right))
-    return Sample(problem, outcome.answer, right, error > subject.tolerance(problem))
-
-
-def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> np.ndarray:
-    with np.errstate(over="ignore", invalid="ignore"):
-        errors = np.asarray(subject.error(problem, got, right))
-    return np.where(np.isfinite(errors), errors, np.finfo(float).max)
+        return all(s and (not s.wrong or stopping.excuses(self.subject, s)) for s in samples)
 
 
 def _is_beaten(subject: Kind, problem: Problem, got: Answer, right: Answer) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from functools import partial
+from itertools import filterfalse, takewhile
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from .as_code import as_code
 from .comparison import Comparison
 from .findings import not_covered, of_comparison
 from .kind import Kind
+from .remedies import remedy_for
+from .samples import digits
 from .shrinking import shrink
 from .stress import VARIANTS, Axis
 
-MOST_DIGITS = 16.0
 _MOST_ROWS_TO_SHRINK = 300
+_FRESH_DRAWS = (1, 2, 3)
 # A smaller error, with no stress applied, still leaves an envelope worth drawing.
 _WRONG_UNSTRESSED = 1e-3
 _SPOKE = {"warned": "warns", "raised": "raises", "died": "hangs or crashes"}
@@ -35,15 +38,9 @@ class Reading:
 
 
 def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
-    unstressed, idle = Comparison(subject), set[Warned]()
-    for control in axis.controls(subject):
-        idle.update(unstressed.fit(control).warnings)
-        if subject.careful or axis.strength is not None:
-            idle.update(_idle_as_shipped(subject, axis.as_shipped(subject, control)))
-    if unstressed.miss and unstressed.miss.error > _WRONG_UNSTRESSED:
-        found = of_comparison(unstressed, rng)
-        return replace(found, summary=f"before any stress, {found.summary}")
-
+    wrong_anyway, idle = unstressed(subject, axis, rng)
+    if wrong_anyway:
+        return wrong_anyway
     envelope, readings, fits = _explore(subject, axis, idle)
     if not readings:
         return not_covered(outside_domain=subject.conditions)
@@ -53,10 +50,46 @@ def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
         verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
         summary=_in_words(envelope, axis.suffix, bool(subject.careful)),
         example=_smallest_case(subject, envelope, broken, idle) if broken else "",
+        remedy=_remedy(subject, axis, broken.level.value)
+        if broken and not broken.level.signal
+        else "",
         envelope=envelope,
         fits=fits,
         fixed_inputs=True,
     )
+
+
+def unstressed(subject: Kind, axis: Axis, rng: Rng) -> tuple[Finding | None, set[Warned]]:
+    """What is wrong on an everyday problem in the same layout, and the warnings that it draws."""
+    compared, idle = Comparison(subject), set[Warned]()
+    for control in axis.controls(subject):
+        idle.update(compared.fit(control).warnings)
+        if subject.careful or axis.strength is not None:
+            idle.update(_idle_as_shipped(subject, axis.as_shipped(subject, control)))
+    if not (compared.miss and compared.miss.error > _WRONG_UNSTRESSED):
+        return None, idle
+    found = of_comparison(compared, rng)
+    return replace(found, summary=f"before any stress, {found.summary}"), idle
+
+
+def _remedy(subject: Kind, axis: Axis, level: float) -> str:
+    def is_right(problem: Problem) -> bool:
+        try:
+            return read(subject, problem, level, ()).level.right
+        except ArithmeticError:
+            return False
+
+    first, fresh = (
+        (
+            axis.problem(subject, level, variant, draw)
+            for draw in draws
+            for variant in range(VARIANTS)
+        )
+        for draws in ([0], _FRESH_DRAWS)
+    )
+    wrong = next(filterfalse(is_right, filter(subject.in_domain, first)), None)
+    posed = partial(axis.posed, subject, level)
+    return remedy_for(subject, wrong, fresh, is_right, posed) if wrong else ""
 
 
 def _idle_as_shipped(subject: Kind, control: Problem) -> Collection[Warned]:
@@ -66,11 +99,6 @@ def _idle_as_shipped(subject: Kind, control: Problem) -> Collection[Warned]:
     except NoAnswer:
         return ()
     return reading.outcome.warnings if reading and reading.level.right else ()
-
-
-def digits(error: float) -> float:
-    kept = -np.log10(max(error, 10**-MOST_DIGITS)) if error < 1 else 0.0
-    return float(np.floor(10 * kept) / 10)
 
 
 def _digits_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> float:
@@ -98,7 +126,7 @@ def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]
     level = Level(value, _digits_of(subject, problem, outcome.answer, right), possible)
     if outcome.trouble in ("raised", "died"):
         level = replace(level, signal=outcome.trouble)
-    elif any(warning not in idle for warning in outcome.warnings):
+    elif any(not (warning in idle or warning.is_numpys) for warning in outcome.warnings):
         level = replace(level, signal="warned")
     return Reading(problem, outcome, right, level)
 

@@ -127,6 +127,34 @@ def columns(subject: Kind) -> Scenarios:
     return {name: of_shapes(build, quick=3) for name, build in family.items()}
 
 
+def experiments(subject: Kind) -> Scenarios:
+    """It is right on designed experiments: orthogonal columns and small whole numbers, which tie."""
+
+    def with_ties(make: Maker, X: Array) -> Problem:
+        """In half of them two effects are equal by design, and in the rest often by chance."""
+        noise = make.rng.integers(-2, 3, len(X))
+        if make.rng.random() < 0.5:
+            return make.pose(X, noise + 2.0)
+        effects = make.rng.integers(-2, 3, X.shape[1])
+        effects[:2] = make.rng.choice([2, 3])
+        return make.pose(X, X @ effects + noise[0] * (1 - X.any(axis=1) + X.prod(axis=1)))
+
+    def factorial(make: Maker, n: int, d: int) -> Problem:
+        return with_ties(make, 1.0 - 2 * (np.arange(n)[:, None] >> np.arange(d) & 1))
+
+    def groups(make: Maker, n: int, d: int) -> Problem:
+        return with_ties(make, np.eye(d + 1)[np.arange(n) % (d + 1), :d])
+
+    def whole(make: Maker, n: int, d: int) -> Problem:
+        return with_ties(make, make.rng.integers(-1, 3, (n, d)).astype(float))
+
+    return {
+        "two-level factorial": of_shapes(factorial, 3 * [(8, 3), (16, 4), (8, 2), (16, 3)], 6),
+        "balanced groups": of_shapes(groups, 3 * [(3, 2), (9, 2), (12, 3), (20, 4)], 4),
+        "small whole numbers": of_shapes(whole, 2 * [(6, 2), (8, 3), (12, 4), (20, 3)]),
+    }
+
+
 def relabelled(scores: Callable[[Maker, Array], Array]) -> Inputs:
     def build(make: Maker, n: int, d: int) -> Problem:
         X = make.design(n, d)
@@ -246,4 +274,15 @@ def responses(subject: Kind) -> Scenarios:
     return {"many at once": Inputs(4 * len(MIXED), problems)} if subject.many_responses else {}
 
 
-USUAL: Sequence[Family] = (shapes, rank, columns, labels, types, weights, offsets, draws, responses)
+USUAL: Sequence[Family] = (
+    shapes,
+    rank,
+    columns,
+    experiments,
+    labels,
+    types,
+    weights,
+    offsets,
+    draws,
+    responses,
+)

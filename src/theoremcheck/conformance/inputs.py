@@ -1,6 +1,6 @@
 """Random everyday problems, fitted to what a subject promises."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,29 @@ def layouts(subject: Kind) -> list[Layout]:
 
 def in_single_precision(values: Array) -> Array:
     return values.astype(np.float32).astype(float)
+
+
+def converted(subject: Kind, values: Mapping[str, Any], of_x: float, of_y: float) -> dict[str, Any]:
+    """Arguments or an answer, once X and y are multiplied by these."""
+    powers = {name: subject.dimensions.get(name, (0, 0)) for name in values}
+    factors = {name: of_x**x * of_y**y for name, (x, y) in powers.items() if x or y}
+    return {**values, **{name: values[name] * factors[name] for name in factors}}
+
+
+def in_units(subject: Kind, problem: Problem, of_x: float, of_y: float) -> Problem:
+    """The same problem with X multiplied, and y too if it has units."""
+    of_y = of_y if subject.labels_have_units else 1
+    arguments = converted(subject, problem.arguments, of_x, of_y)
+    return problem.but(X=of_x * problem.X, y=of_y * problem.y, arguments=arguments)
+
+
+def eased(problem: Problem, power: float) -> Problem:
+    """The problem with the condition number of its X raised to this power, and the same rank."""
+    centre = problem.X.mean(axis=0) * problem.intercept
+    _, sigma, Vt = np.linalg.svd(problem.X - centre, full_matrices=False)
+    kept = sigma > 1e-8 * sigma[0]
+    stretch = Vt[kept].T * (sigma[kept] / sigma[0]) ** (power - 1) @ Vt[kept]
+    return problem.but(X=min(power, 1) * centre + (problem.X - centre) @ stretch)
 
 
 class Maker:
@@ -123,10 +146,17 @@ class Maker:
         found = next(self.everyday(build, [(20, 3), *MIXED]), None)
         return [found] if found else []
 
+    def relabelled(self, problem: Problem) -> Problem:
+        """The same design and arguments, with everyday labels."""
+        X = problem.X - problem.X.mean(axis=0)
+        return problem.but(y=self._labels(self.scores(X / (np.abs(X).max() or 1)), problem.layout))
+
     def like(self, problem: Problem) -> Problem:
         """Fresh numbers, with the same shape, rank, kind of weights and size of penalty."""
         fresh = self.subject.part_of(problem, self.rng.permutation(problem.n), np.arange(problem.d))
         X = fresh.X * self.rng.choice([-2, -1, 1, 2], problem.d)
+        # On one spectrum, an early stop and a hidden ridge shrink the weights alike.
+        X = X if problem.layout == "integer" else X * self.rng.choice([0.5, 0.75, 0.875, 1])
         scores = fresh.y + self.scores(X) * (np.std(problem.y) or 1) / (np.abs(X).max() or 1)
         y = self._labels(
             np.round(scores) if problem.layout == "integer" else scores, problem.layout

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from theoremcheck.decision.evidence import Verdict
 from theoremcheck.problems.problem import Answer, Problem
 
 from .everyday import rank
-from .inputs import MIXED, Maker, layouts
-from .kind import Family, Kind
+from .inputs import MIXED, Maker, converted, in_units, layouts
+from .kind import Family, Kind, Sample
 
 Ask = Callable[[Problem], Answer]
 Trials = Iterator[tuple[list[Problem], float]]
@@ -39,6 +40,15 @@ class Untouched:
     fits: int
 
 
+@dataclass(frozen=True)
+class Demand:
+    """What a fit must do besides being close. A `complaint` is a verdict, and completes "It ..."."""
+
+    problems: Callable[[Maker], Iterator[Problem]]
+    complaint: Callable[[Sample], tuple[Verdict, str] | None]
+    fits: int
+
+
 Scenarios = dict[str, Invariant]
 
 
@@ -59,27 +69,22 @@ def apart(subject: Kind, problem: Problem, one: Answer, other: Answer) -> float:
 def scale(subject: Kind) -> Scenarios:
     """A change of units changes its answer by the same factor."""
 
-    def in_units(problem: Problem, of_x: float, of_y: float) -> Transformed:
-        def converted(values: Any) -> dict[str, Any]:
-            powers = {name: subject.dimensions.get(name, (0, 0)) for name in values}
-            factors = {name: of_x**x * of_y**y for name, (x, y) in powers.items() if x or y}
-            return {**values, **{name: values[name] * factors[name] for name in factors}}
-
-        data = {"X": of_x * problem.X, "y": of_y * problem.y}
-        return problem.but(**data, arguments=converted(problem.arguments)), converted
+    def rescaled(problem: Problem, of_x: float, of_y: float) -> Transformed:
+        carry = partial(converted, subject, of_x=of_x, of_y=of_y)
+        return in_units(subject, problem, of_x, of_y), carry
 
     def unit(make: Maker) -> float:
         return float(make.rng.choice([0.03, 30]))
 
     def of_y(make: Maker, problem: Problem) -> Transformed:
         flips = subject.symmetric and make.rng.random() < 1 / 3
-        second, carry = in_units(problem, 1, unit(make))
+        second, carry = rescaled(problem, 1, unit(make))
         if not flips:
             return second, carry
         return second.but(y=-second.y), lambda answer: _negated(subject, carry(answer))
 
     invariant = {"of y": equivariance(of_y)} if subject.labels_have_units else {}
-    return invariant | {"of X": equivariance(lambda make, p: in_units(p, unit(make), 1))}
+    return invariant | {"of X": equivariance(lambda make, p: rescaled(p, unit(make), 1))}
 
 
 def _negated(subject: Kind, answer: Answer) -> Answer:

@@ -15,7 +15,7 @@ from theoremcheck.subjects.subject import Subject
 _DOUBLE_ROUNDING = 2**14 * EPSILON
 _SINGLE_ROUNDING = 2**6 * float(np.finfo(np.float32).eps)
 # An everyday problem is well conditioned, more so for an iterative solver, and in moderate units.
-_WORST_ITERATIVE_CONDITION = 1e2
+WORST_ITERATIVE_CONDITION = 1e2
 _LARGEST_UNIT = 1e3
 
 # A function of the subject that gives a check's scenarios by name. Its docstring describes them.
@@ -30,19 +30,21 @@ class Sample:
     got: Answer
     right: Answer
     wrong: bool
+    error: float = 0.0
 
 
 @dataclass(frozen=True)
 class Suspect:
     """A fault, as a prediction of the answer. `text` completes the sentence "It ...".
 
-    A prediction may leave out part of an answer. Stopping short of the right one is `excusable`,
-    if the subject warns of it.
+    A prediction may leave out part of an answer. A fault is `excusable` if the subject warns of
+    it, and `early` if it is only the right method, stopped short of the answer.
     """
 
     text: str
     predict: Callable[[Sample], Answer]
     excusable: bool = False
+    early: bool = False
 
 
 class Kind(Subject, ABC):
@@ -199,6 +201,10 @@ class Kind(Subject, ABC):
         """For a minimiser, its objective in high precision. Only a lower one can then accuse."""
         return None
 
+    def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
+        """Whether a sound iteration might have stopped at this answer, on its way to the right one."""
+        return self.iterative
+
     def covers(self, problem: Problem) -> bool:
         """Whether the kind promises an answer to the problem."""
         return self.any_rank or (problem.rank == problem.d and problem.rows > problem.d)
@@ -262,7 +268,7 @@ class Kind(Subject, ABC):
     def is_well_conditioned(self, problem: Problem) -> bool:
         if not (problem.rank and problem.n <= self.most_rows and self.covers(problem)):
             return False
-        worst = _WORST_ITERATIVE_CONDITION if self.promised_rtol(problem) else self.worst_condition
+        worst = WORST_ITERATIVE_CONDITION if self.promised_rtol(problem) else self.worst_condition
         return self.condition(problem) <= worst and self.rounding(problem) <= self.worst_rounding
 
     def is_everyday(self, problem: Problem) -> bool:

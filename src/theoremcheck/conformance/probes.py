@@ -14,16 +14,25 @@ from theoremcheck.problems.problem import Answer, Problem
 from theoremcheck.record.schema import Description, Finding
 from theoremcheck.subjects.calling import Outcome
 
-from . import envelope, objects
+from . import envelope, objects, own_data
 from .as_code import as_code
 from .comparison import Comparison, Miss
 from .everyday import Inputs
-from .findings import agreement, not_covered, of_admissions, of_comparison, of_miss, setting
+from .findings import (
+    agreement,
+    not_covered,
+    of_admissions,
+    of_comparison,
+    of_miss,
+    setting,
+    with_its_stops,
+)
 from .inputs import Maker
-from .invariants import Invariant, Untouched
-from .kind import Family, Kind
+from .invariants import Demand, Invariant, Untouched
+from .kind import Family, Kind, Sample
 from .shrinking import shrink
 from .stress import VARIANTS, Axis
+from .tables import Table
 
 _EXACT_FITS = 4
 
@@ -114,6 +123,16 @@ def _(axis: Axis, subject: Kind) -> Planned:
 
 
 @_planned.register
+def _(table: Table, subject: Kind) -> Planned:
+    return Appetite(2, 2, least=2), lambda rng, fits: own_data.on_a_table(subject, table, rng)
+
+
+@_planned.register
+def _(demand: Demand, subject: Kind) -> Planned:
+    return Appetite(demand.fits // 2, demand.fits), partial(_met, subject, demand)
+
+
+@_planned.register
 def _(uses: objects.Uses, subject: Kind) -> Planned:
     return Appetite(2, len(objects.SHAPES)), partial(objects.examine, subject, uses)
 
@@ -159,12 +178,30 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
         return replace(of_admissions(compared, len(heard), rng), fits=len(heard))
     if not heard:
         return not_covered(make.outside)
-    return Finding(
+    held = Finding(
         verdict=Verdict.PASS,
         summary=f"holds in {counted(len(heard), 'fit')}, to within {allowed:.1g}",
         claims=[agreement("violation", Verdict.PASS, largest, allowed, len(heard))],
-        fits=len(heard),
     )
+    return replace(with_its_stops(held, compared, len(heard)), fits=len(heard))
+
+
+def _met(subject: Kind, demand: Demand, rng: Rng, fits: int) -> Finding:
+    make, compared, unmet = Maker(subject, rng), Comparison(subject), []
+    for problem in islice(demand.problems(make), fits):
+        outcome = compared.fit(problem)
+        if compared.miss:
+            return of_comparison(compared, rng)
+        right = subject.reference(problem)
+        if complaint := demand.complaint(Sample(problem, outcome.answer, right, False)):
+            verdict, text = complaint
+            summary = f"{subject.name} {text} {setting(subject, problem)}"
+            example = as_code(subject, problem, outcome, right)
+            unmet.append(Finding(verdict=verdict, summary=summary, example=example))
+    if not unmet:
+        return of_comparison(compared, rng, make.outside)
+    # An iteration's own error can be small by chance in one fit, but not in all.
+    return replace(min(unmet, key=lambda found: found.verdict.severity), fits=compared.fits)
 
 
 def _left_alone(subject: Kind, watched: Untouched, rng: Rng, fits: int) -> Finding:

@@ -13,6 +13,7 @@ from theoremcheck.problems.problem import INTEGER_TYPES, Layout, Problem
 
 from .inputs import Maker, in_single_precision
 from .kind import Family, Kind
+from .tables import real_columns as real_columns
 
 VARIANTS = 2
 RATIOS = [10.0**power for power in range(13)]
@@ -46,11 +47,17 @@ class Axis:
         """A level counts only if the yardstick keeps this many digits."""
         return 4 if self.layout == "float32" else 6
 
-    def problem(self, subject: Kind, level: float, variant: int) -> Problem:
+    def problem(self, subject: Kind, level: float, variant: int, draw: int = 0) -> Problem:
+        """Each `draw` has other random numbers."""
+
         def mild(n: int = _ROWS, d: int = 3, seed: int = variant) -> Problem:
-            return _mild(subject, np.random.default_rng(seed), n, d)
+            return _mild(subject, np.random.default_rng(seed + VARIANTS * draw), n, d)
 
         problem = self.build(mild, level, variant).but(layout=self.layout, stressed=True)
+        return self.posed(subject, level, problem)
+
+    def posed(self, subject: Kind, level: float, problem: Problem) -> Problem:
+        """The problem, with arguments that suit its data."""
         strength = level if self.of_penalty else self.strength
         problem = problem.given(**subject.choose_under_stress(problem, strength))
         return subject.pinned(problem) if strength is None else problem
@@ -228,6 +235,7 @@ def integers(subject: Kind) -> Scenarios:
 
 
 USUAL: Sequence[Family] = (
+    real_columns,
     column_scales,
     collinearity,
     offset,

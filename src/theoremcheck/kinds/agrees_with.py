@@ -22,7 +22,13 @@ class AgreesWith(Compared):
 
     title = "in agreement with its reference"
     yardstick_name = "the reference"
-    stresses = (stress.column_scales, stress.collinearity, stress.offset, stress.design_units)
+    stresses = (
+        stress.real_columns,
+        stress.column_scales,
+        stress.collinearity,
+        stress.offset,
+        stress.design_units,
+    )
 
     trusted: Any
 

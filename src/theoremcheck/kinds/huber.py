@@ -93,10 +93,10 @@ class Huber(Minimiser):
                 )
             return min(fits, default=(0, np.nan))[1] / p["threshold"]
 
+        def multiplied(factor: float) -> Suspect:
+            text = f"multiplies the threshold by {factor:.6g}"
+            return suspects.solves(self, text, lambda p: p.given(threshold=factor * p["threshold"]))
+
         factor = seen(max(wrong, key=lambda sample: sample.problem.d))
         yield Suspect("minimises squared residuals", lambda sample: spectral.solve(sample.problem))
-        yield suspects.solves(
-            self,
-            f"multiplies the threshold by {factor:.6g}",
-            lambda p: p.given(threshold=factor * p["threshold"]),
-        )
+        yield from (multiplied(each) for each in suspects.roundings(factor) if each != 1)

@@ -1,13 +1,15 @@
 """Ridge regression."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
 
-from .shared import spectral, suspects
+from .shared import certificate, spectral, suspects
+from .shared.objective import SQUARES, Objective
 from .shared.regression import Penalised, ridge_under_stress
 from .shared.squares import (
     Squares,
@@ -16,7 +18,7 @@ from .shared.squares import (
     minimum_norm,
     optimality,
 )
-from .toolkit import Answer, Problem, Sample, Suspect, everyday, invariants, stress
+from .toolkit import Answer, Problem, Sample, Suspect, everyday, invariants, precise, stress
 
 
 class Ridge(Penalised, Squares):
@@ -42,6 +44,7 @@ class Ridge(Penalised, Squares):
         everyday.shapes,  # tall, square, wide, one column, large
         everyday.rank,  # repeated, zero and dummy columns
         everyday.columns,  # off centre, correlated, on unequal scales
+        everyday.experiments,  # factorial, orthogonal and in small whole numbers, with ties
         everyday.labels,  # with outliers, with no noise, all equal
         everyday.types,  # integers, memory layouts and, if promised, sparse and float32
         everyday.penalties,  # over twelve decades
@@ -59,6 +62,7 @@ class Ridge(Penalised, Squares):
         invariants.inputs,  # X and y are left as they were
     )
     stresses = (
+        stress.real_columns,  # years, Unix times, prices and a rare 0/1 column
         stress.column_scales,  # to 10¹² : 1
         stress.collinearity,  # to 10¹²
         stress.offset,  # a column's mean over its spread, to 10¹²
@@ -72,6 +76,11 @@ class Ridge(Penalised, Squares):
 
     def exact(self, problem: Problem) -> Answer:
         return exact_least_squares(problem, problem["penalty"])
+
+    def objective(self, problem: Problem, answer: Answer) -> Decimal:
+        value = certificate.value_at(Objective(SQUARES, l2=problem["penalty"]), problem, answer)
+        with precise.digits():
+            return value / Decimal(self.divisor(problem))
 
     def yardstick(self, problem: Problem) -> Answer:
         X, y = in_working_precision(problem)

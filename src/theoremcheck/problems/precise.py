@@ -1,6 +1,7 @@
 """Arrays of decimals with hundreds of digits, for exact answers. They work as NumPy's do."""
 
 import decimal
+import itertools
 import math
 from collections.abc import Callable
 from decimal import Decimal
@@ -14,6 +15,8 @@ from theoremcheck._base import Array
 from .problem import Answer, Problem
 
 DIGITS = 250
+# Twice this many rows of products of two slices still sum to under 2⁵³.
+_MANY_ROWS, _SLICE_BITS = 2**14, 19
 
 
 def digits(count: int = DIGITS) -> Any:
@@ -71,11 +74,27 @@ def cholesky(matrix: Array) -> Array:
 
 def cross_products(problem: Problem) -> Array:
     """AᵀWA, where A = [1 X y]. It is summed in integers, with no rounding at all."""
-    A, unit = _as_integers(np.column_stack([np.ones(problem.n), problem.X, problem.y]))
+    table = np.column_stack([np.ones(problem.n), problem.X, problem.y])
+    if problem.n > _MANY_ROWS and problem.sample_weight is None and table.dtype == float:
+        return sum(map(_in_slices, np.array_split(table, problem.n // _MANY_ROWS)))
+    A, unit = _as_integers(table)
     if problem.sample_weight is None:
         return precise(A.T @ A) / unit**2
     weights, weight_unit = _as_integers(problem.sample_weight)
     return precise(A.T * weights @ A) / (unit**2 * weight_unit)
+
+
+def _in_slices(A: Array) -> Any:
+    """AᵀA by BLAS. Each column is cut into slices so short that no sum of their products rounds."""
+    slices, units, rest = [], [], A.copy()
+    unit = np.ldexp(1.0, np.frexp(np.abs(A).max(axis=0))[1])
+    while rest.any():
+        unit = np.maximum(unit / 2**_SLICE_BITS, np.finfo(float).smallest_subnormal)
+        slices.append(np.trunc(rest / unit))
+        units.append(precise(unit))
+        rest -= slices[-1] * unit
+    pairs = itertools.product(zip(slices, units, strict=True), repeat=2)
+    return sum(precise(a.T @ b) * np.outer(u, v) for (a, u), (b, v) in pairs)
 
 
 def _as_integers(values: Array) -> tuple[Array, int]:

@@ -32,8 +32,8 @@ class Problem:
     y is (n,), or (k, n) for k fits on one design. `arguments` are those that follow X and y in a
     call, and `problem["penalty"]` reads one. A penalty is added to the sum of the rows' losses,
     whatever the subject's own convention. A `stressed` problem is no everyday one, and gets the
-    subject as it is shipped, without its `careful` parameters. A `use` is a way to reach the fit
-    through the methods of an object.
+    subject as it is shipped, without its `careful` parameters. `settings` are further parameters
+    for this fit alone. A `use` is a way to reach the fit through the methods of an object.
     """
 
     X: Array
@@ -45,6 +45,7 @@ class Problem:
     intercept: bool = False
     layout: Layout = "plain"
     stressed: bool = False
+    settings: Mapping[str, Any] = field(default_factory=dict)
     use: Any = None
 
     def __getitem__(self, name: str) -> Any:

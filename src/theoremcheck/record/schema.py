@@ -13,7 +13,7 @@ from .study import StudySummary
 FORMAT = 1
 BUILT_IN = "built-in"
 # It goes up when one seed no longer gives a subject the same inputs.
-EDITION = 2
+EDITION = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +76,15 @@ class Envelope:
         return level.signal == "died" or (level.silently_wrong and level.yardstick >= self.needed)
 
 
+@dataclass(frozen=True)
+class Coefficient:
+    """Of a wrong fit to a user's table, by the name of its column."""
+
+    name: str
+    got: float
+    right: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     """What one check found.
@@ -83,7 +92,8 @@ class Finding:
     `fits` counts the subject's single fits that were compared with a right answer, and
     `batched_fits` the responses that it fitted many at a time. `fixed_inputs` says that the claims
     are about the same quantities under any seed. The `cause` is `diagnosed` if it names a fault,
-    and a `symptom` is what a subject did in place of answering.
+    and a `symptom` is what a subject did in place of answering. A solver that stopped iterating
+    short of the answer kept this many correct `digits` or more. A `remedy` was tried, and worked.
     """
 
     verdict: Verdict
@@ -92,6 +102,9 @@ class Finding:
     cause: str = ""
     diagnosed: bool = False
     symptom: str = ""
+    digits: float | None = None
+    remedy: str = ""
+    coefficients: list[Coefficient] = field(default_factory=list)
     example: str = ""
     fits: int = 0
     batched_fits: int = 0

@@ -8,6 +8,7 @@ from theoremcheck.decision.evidence import Evidence, Verdict, worst
 from theoremcheck.record.schema import BUILT_IN, Description, Record, Result
 
 _LAST = (10**6, 0)
+OWN_DATA, REAL_COLUMNS = "design.exact", "stress.real_columns"
 
 
 @dataclass(frozen=True)
@@ -97,15 +98,52 @@ def troubles(record: Record) -> list[list[Result]]:
             reason = result.cause or result.symptom or result.theorem
             if result.verdict == Verdict.FRAGILE:
                 reason = result.symptom or result.name
+            if result.theorem == OWN_DATA:
+                reason = OWN_DATA
             groups.setdefault((result.subject, result.verdict, reason, result.known), []).append(
                 result
             )
     # The member with the smallest example speaks for its group.
     members = [sorted(g, key=lambda r: (not r.example, len(r.example))) for g in groups.values()]
-    return sorted(members, key=lambda group: (-group[0].verdict.severity, -len(group)))
+
+    def urgency(group: list[Result]) -> tuple[object, ...]:
+        """The user's own data come first, and then the inputs that are most like them."""
+        first = group[0]
+        about = record.theorems.get(first.theorem)
+        place = (
+            (
+                about.order,
+                first.scenario in about.scenarios and about.scenarios.index(first.scenario),
+            )
+            if about
+            else (_LAST, 0)
+        )
+        if first.verdict == Verdict.FRAGILE:
+            return (
+                first.theorem != OWN_DATA,
+                -first.verdict.severity,
+                first.theorem != REAL_COLUMNS,
+                place,
+            )
+        return first.theorem != OWN_DATA, -first.verdict.severity, -len(group), place
+
+    return sorted(members, key=urgency)
 
 
 def main_finding(groups: list[list[Result]], subject: str) -> str:
     """The worst of a subject's troubles, in a sentence."""
     first = next((group[0] for group in groups if group[0].subject == subject), None)
     return "" if first is None else first.cause if first.diagnosed else first.summary
+
+
+def fewest_digits(record: Record, subject: str) -> float | None:
+    """Of a solver that stops iterating short of the exact answer, on everyday inputs."""
+    kept = (each.digits for each in record.results if each.subject == subject)
+    return min((each for each in kept if each is not None), default=None)
+
+
+def accuracy(record: Record, subject: str) -> str:
+    """What the subject was allowed, in words that follow "to within"."""
+    if (kept := fewest_digits(record, subject)) is None:
+        return record.profiles[subject].accuracy
+    return f"the error of its own stopping rule: it keeps {kept:g} correct digits or more"

@@ -40,7 +40,9 @@ _TEMPLATES.filters |= {"anchor": _anchor, "counted": wording.counted, "thousands
 _TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "OLD_PAGE": OLD_PAGE,
+    "OWN_DATA": outline.OWN_DATA,
     "SIGNS": _SIGNS,
+    "accuracy": outline.accuracy,
     "grouped": grouped,
     "drawings": study_figures.drawings,
     "drawn": images.drawn,

@@ -42,13 +42,24 @@ def _finding(group: list[Result]) -> Iterator[str]:
         yield f"{first.subject}, {first.scenario}: {first.summary}"
     else:
         yield f"{first.name}: {first.summary}"
+    yield from coefficient_lines(first)
     yield first.cause
+    yield first.remedy and f"Remedy: {first.remedy}"
     yield _alike(group[1:])
     if len(first.example) > _LONGEST_EXAMPLE:
         yield "The smallest case found is long: --report FILE.html keeps it."
     elif first.example:
         yield "Smallest case found:\n" + textwrap.indent(first.example, "    ")
     yield f"Replay: {first.replay}"
+
+
+def coefficient_lines(result: Result) -> list[str]:
+    rows = [(each.name, f"{each.got:.6g}", f"{each.right:.6g}") for each in result.coefficients]
+    width = max((len(name) for name, _, _ in rows), default=0)
+    header = [("column", "got", "right")] if rows else []
+    return [
+        f"    {name:<{max(width, 6)}} {got:>13} {right:>13}" for name, got, right in header + rows
+    ]
 
 
 def figures_of(record: Record) -> list[str]:
@@ -70,14 +81,18 @@ def show_verification(record: Record) -> None:
     for group in groups[:_MOST_FINDINGS]:
         _show(group[0].verdict.upper(), list(_finding(group)))
     for group in groups[_MOST_FINDINGS:]:
-        _show(group[0].verdict.upper(), [next(_finding(group))])
+        _show(
+            group[0].verdict.upper(),
+            [next(_finding(group)), group[0].remedy and f"Remedy: {group[0].remedy}"],
+        )
     for note in _notes(record):
         _show("NOTE", [note])
     for line in figures_of(record) if len(record.results) <= _MOST_REPLAYED else ():
         _show("", [line])
     for name, profile in record.profiles.items():
         unchecked = f" Not checked: {', '.join(profile.unchecked)}." * bool(profile.unchecked)
-        _show("", [f"{name} was held to {profile.kind}, to within {profile.accuracy}.{unchecked}"])
+        accuracy = outline.accuracy(record, name)
+        _show("", [f"{name} was held to {profile.kind}, to within {accuracy}.{unchecked}"])
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
     fits = sum(result.fits for result in record.results)
@@ -113,7 +128,8 @@ def _notes(record: Record) -> Iterator[str]:
     for result in record.results:
         levels = result.envelope.levels if result.envelope else []
         eventful = any(level.signal or not level.right for level in levels)
-        if (eventful or result.theorem == "design.exact") and result.verdict in ("pass", "skip"):
+        eventful |= bool(result.symptom)
+        if (eventful or result.theorem == outline.OWN_DATA) and result.verdict in ("pass", "skip"):
             yield f"{result.subject}, {result.scenario}: {result.summary}"
     if not record.judged:
         for reason in dict.fromkeys(result.summary for result in record.results):
@@ -160,7 +176,13 @@ def comparison_lines(comparison: Comparison) -> list[str]:
 def session_notes(record: Record) -> list[str]:
     """What a green pytest run should still mention."""
     fragile = [result for result in record.results if result.verdict == Verdict.FRAGILE]
-    notes = [f"FRAGILE {each.subject}, {each.scenario}: {each.summary}" for each in fragile]
+    notes = [
+        f"FRAGILE {each.subject}, {each.scenario}: {each.summary}. {each.remedy}".strip()
+        for each in fragile
+    ]
+    for name in record.profiles:
+        if outline.fewest_digits(record, name) is not None:
+            notes.append(f"{name} is right to within {outline.accuracy(record, name)}.")
     # Subjects share their draws, so a comparison counts once however many of them it serves.
     parts = {(r.name, c.label): c.parts for r in record.results for c in r.claims}
     if (total := sum(parts.values())) > CAPACITY:

@@ -12,6 +12,7 @@ from theoremcheck.checks.check import Check, Settings
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import encode
 from theoremcheck.record.schema import Record, Result
+from theoremcheck.report.terminal import coefficient_lines
 
 from .quoting import command_line
 
@@ -59,7 +60,12 @@ def entry(check: Check, result: Result, **context: Any) -> str:
 
 
 def _explain(result: Result) -> str:
-    lines = [f"{result.verdict.upper()} {result.name}: {result.summary}", result.cause]
+    lines = [f"{result.verdict.upper()} {result.name}: {result.summary}"]
+    lines += [
+        *coefficient_lines(result),
+        result.cause,
+        result.remedy and f"Remedy: {result.remedy}",
+    ]
     if result.example:
         lines += ["Smallest case found:", result.example]
     if result.replay:

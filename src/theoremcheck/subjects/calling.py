@@ -1,6 +1,7 @@
 """One guarded call to other people's code."""
 
 import random
+import re
 import reprlib
 import sys
 import warnings
@@ -22,6 +23,11 @@ Shapes = dict[str, tuple[int, ...] | None]
 # These say nothing about the numbers, so they do not excuse a wrong answer.
 _HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
 _LONGEST_MESSAGE = 300
+_OF_CONVERGENCE_OR_CONDITIONING = re.compile(
+    "converg|diverg|iterat|max_?iter|toleran|line.?search|stopp|"
+    "condition|singular|rank|collinear|separat|accura|precision|unstable|instab|scal(?!ar)",
+    re.IGNORECASE,
+)
 
 
 class NotOffered(Exception):
@@ -54,6 +60,11 @@ class Outcome:
     message: str = ""
     warnings: tuple[Warned, ...] = ()
     modified: str = ""
+
+
+def speaks_of_the_fit(text: str) -> bool:
+    """Whether a warning or an error tells its reader that the numbers are not to be trusted."""
+    return bool(_OF_CONVERGENCE_OR_CONDITIONING.search(text))
 
 
 def describe_exception(error: BaseException) -> str:

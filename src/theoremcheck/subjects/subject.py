@@ -16,9 +16,12 @@ from theoremcheck.problems.problem import Problem
 from .calling import Outcome, Shapes, call, seeded_by
 from .estimator_classes import FreshFit, changed_parameters, fresh_fit, is_estimator
 from .spelling import Spelling, spelling_of
+from .tolerances import tightened
 
 # A kind says which of these it understands, and the others are refused.
 SWITCHES = ("intercept", "weights", "sparse", "float32", "offset", "randomised", "many_responses")
+# The use of a pipeline that gives the X which its scalers hand to its last step.
+SCALING = "scaling"
 
 
 class Elsewhere(ABC):
@@ -45,6 +48,7 @@ class Subject:
     `domain`: the only inputs that it is meant for, such as "n > d" or "dense only".
     `parameters`: keyword arguments for the function or the class.
     `careful`: more of them, such as a tight tolerance, for all but the stress axes.
+    `alternatives`: other parameters, such as another solver, to try as a remedy where it is wrong.
     `convention`: for a class, a function from the kind's arguments to its parameters.
     `own_arguments`: values of the arguments to try besides, by default those of an instance.
     `most_fits`: for a slow subject, the default of `max_fits`.
@@ -67,10 +71,13 @@ class Subject:
     domain: Any = ()
     parameters: Mapping[str, Any] = field(default_factory=dict)
     careful: Mapping[str, Any] = field(default_factory=dict)
+    alternatives: Sequence[Mapping[str, Any]] = ()
     convention: Callable[..., Mapping[str, Any]] | None = None
     own_arguments: Mapping[str, float] = field(default_factory=dict)
     most_fits: int | None = None
     remarks: tuple[str, ...] = ()
+    tighter: Mapping[str, Any] = field(init=False, repr=False)
+    scalers: Any = field(default=None, init=False, repr=False)
     is_object: bool = field(default=False, init=False, repr=False)
     spelling: Spelling = field(init=False, repr=False)
     function: Fit = field(init=False, repr=False)
@@ -97,6 +104,7 @@ class Subject:
         self._set(as_shipped=self._as_function(self.parameters))
         self._set(function=self._as_function({**self.parameters, **self.careful}))
         self._set(name=self.name or name_of(self.target, self.parameters))
+        self._set(tighter=self.careful or tightened(self.target, self.parameters))
         fit = self.as_shipped
         if isinstance(fit, FreshFit):
             self._set(spelling=spelling_of(self.target, fit.settings, convention=fit.convention))
@@ -153,6 +161,7 @@ class Subject:
             parameters={},
             domain=(),
             convention=None,
+            scalers=bool(self.scalers),
         )
         return declared
 
@@ -173,6 +182,8 @@ class Subject:
         notes = {
             f"{self.name} is run with {careful}, but not under stress.": careful,
             f"{self.name} is allowed a relative error of {allowed}.": allowed,
+            f"{self.name} is checked on your table alone, by the fit of its last step to the "
+            "scaled columns. The scalers are taken on trust.": self.scalers,
             f"{self.name} is randomised, so two calls need not agree.": self.randomised,
             f"{self.name} is allowed to overwrite its inputs.": self.overwrites,
             f"{self.name} is checked only within its declared domain: {domain}.": domain,
@@ -198,9 +209,14 @@ class Subject:
     def ask(self, problem: Problem) -> Outcome:
         if isinstance(self.target, Elsewhere):
             return self.target.ask(problem)
+        if problem.use == SCALING:
+            return call(self.scalers, problem, {}, {"X": problem.X.shape})
         batch, shapes = problem.y.shape[:-1], self.shapes(problem)
         shapes = {name: None if shape is None else batch + shape for name, shape in shapes.items()}
         function = self.as_shipped if problem.stressed else self.function
+        if problem.settings:
+            careful = {} if problem.stressed else self.careful
+            function = self._as_function({**self.parameters, **careful, **problem.settings})
         if problem.use:
             function, shapes = functools.partial(problem.use, function), shapes | problem.use.shapes
         with seeded_by(problem) if self.randomised else contextlib.nullcontext():

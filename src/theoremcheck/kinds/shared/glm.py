@@ -24,12 +24,17 @@ def standardised(scores: Array) -> Array:
 
 
 def with_labels(draw: Callable[[Rng, Array], Array]) -> everyday.Inputs:
-    """Labels drawn from standardised scores. A column of ones stands in for a missing intercept."""
+    """Labels drawn from standardised scores.
+
+    A column of ones stands in for a missing intercept, under a penalty too light to hold it back.
+    """
 
     def build(make: Maker, n: int, d: int) -> Problem:
         X = make.design(n, d)
         y = draw(make.rng, standardised(make.scores(X))).astype(float)
-        return make.pose(X if make.intercept else np.insert(X, 0, 1.0, axis=1), labels=y)
+        if make.intercept:
+            return make.pose(X, labels=y)
+        return make.subject.pinned(make.pose(np.insert(X, 0, 1.0, axis=1), labels=y, strength=0.01))
 
     return everyday.of_shapes(build, _TALL, quick=3)
 
@@ -55,6 +60,7 @@ def penalty(subject: Kind) -> stress.Scenarios:
 
 EVERYDAY = (*(each for each in everyday.USUAL if each is not everyday.labels), penalties)
 STRESSES = (
+    stress.real_columns,
     stress.column_scales,
     stress.collinearity,
     stress.offset,
@@ -114,8 +120,8 @@ class GLM(Penalised, Minimiser):
 
     def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from self.penalty_suspects("penalty", 2, wrong)
-        text = "stops Newton's method early: if that is meant, declare its error as rtol"
-        yield Suspect(text, self._nearest_iterate, excusable=True)
+        text = "stops Newton's method early: tighten its tolerance, or allow it more steps"
+        yield Suspect(text, self._nearest_iterate, excusable=True, early=True)
 
     def _nearest_iterate(self, sample: Sample) -> Answer:
         """Of full steps from zero."""

@@ -1,10 +1,10 @@
 """The kinds that minimise a convex objective, as a rule by iteration."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from theoremcheck._base import EPSILON, Array
 from ..toolkit import (
     MIXED,
     Answer,
+    Family,
     Maker,
     Problem,
     Sample,
@@ -76,7 +77,7 @@ class Minimiser(Regression):
     understands = EVERY_EXTRA
     iterative = True
     worst_condition, worst_rounding, most_rows = 1e3, 2e-2, 6000
-    invariants = (optimality, *invariants.USUAL)
+    invariants: ClassVar[Sequence[Family]] = (optimality, *invariants.USUAL)
 
     @abstractmethod
     def terms(self, problem: Problem) -> Objective: ...
@@ -129,6 +130,9 @@ class Minimiser(Regression):
         if problem.intercept:
             lever, total = 1 + local.centre[0] @ local.centre[0], local.total_weight
             amplification = (top + terms.l2 + total * lever) * (lever / least + 1 / total)
+        if flat and terms.sticks_at_zero and (w := self.reference(problem)["w"]).any():
+            # A constraint can rule out the short answers, and leave a long way to the others.
+            condition = max(condition, top * (w @ w) / length(local.plain[0] @ w) ** 2)
         return Neighbourhood(local, condition, amplification, flat and not terms.l2)
 
     def _in_play(self, problem: Problem) -> Array:
@@ -143,10 +147,13 @@ class Minimiser(Regression):
         around = self.around(problem)
         return max(around.condition, around.amplification / _OFF_CENTRE)
 
+    def amplification(self, problem: Problem) -> float:
+        return self.around(problem).amplification
+
     def rounding(self, problem: Problem) -> float:
         """A solver that compares objectives can place a minimum to only half the digits."""
         unit = 16 * np.finfo(np.float32).eps if problem.layout == "float32" else 256 * EPSILON
-        return float(np.sqrt(unit * self.around(problem).amplification))
+        return float(np.sqrt(unit * self.amplification(problem)))
 
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         terms, around = self.terms(problem), self.around(problem)

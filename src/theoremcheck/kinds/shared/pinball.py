@@ -19,7 +19,7 @@ _SIMPLEX_TOLERANCE = 1e-7
 class Pinball(Regression):
     """Minimisers can tie, so an answer is judged by its objective."""
 
-    ties = True
+    ties, most_rows = True, 20_000
     yardstick_name = "a linear programme"
 
     def q(self, problem: Problem) -> float:
@@ -50,6 +50,12 @@ class Pinball(Regression):
             X, w, b = map(precise.precise, (problem.X, answer["w"], answer.get("b", 0)))
             residuals, q = _precise_labels(problem) - X @ w - b, Decimal(self.q(problem))
             return _pinball(residuals, q) @ precise.precise(problem.row_weights)
+
+    def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
+        """A fit through d of the points is where a linear programme ends, and reweighting never."""
+        residuals = problem.net_y - problem.X @ answer["w"] - answer.get("b", 0.0)
+        met = np.abs(residuals) <= 1e-13 * np.abs(problem.net_y).max()
+        return np.count_nonzero(met & problem.X.any(axis=1)) < problem.d + problem.intercept
 
     def rounding(self, problem: Problem) -> float:
         return max(super().rounding(problem), _SIMPLEX_TOLERANCE)

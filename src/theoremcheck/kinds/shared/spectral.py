@@ -9,7 +9,7 @@ from theoremcheck._base import Array
 from ..toolkit import Answer, Problem, Sample, Suspect
 from .regression import with_its_intercept
 
-_BLOWN_UP = 1e8
+_BLOWN_UP, _LOOSEST_TOLERANCE = 1e8, 1e-4
 _HIDDEN: dict[str, Callable[[Problem], float]] = {
     "": lambda p: 1.0,
     "·n": lambda p: p.total_weight,
@@ -94,12 +94,20 @@ def of_filter_factors(wrong: list[Sample]) -> Iterator[Suspect]:
     yield Suspect("divides by a singular value or pivot that is zero but for rounding", blown_up)
     yield Suspect("leaks into the null space: it fits the data, but with longer weights", leak)
     yield Suspect("truncates: it drops the weakest singular directions of X", truncated)
-    yield Suspect(
-        "stops conjugate gradients early: if that is meant, declare its error as rtol",
-        _conjugate_gradients,
-    )
+    text = "stops conjugate gradients early: tighten its tolerance, or declare its error as rtol"
+    yield Suspect(text, _conjugate_gradients, early=not any(map(_is_past_any_tolerance, wrong)))
     if descent := next(filter(None, map(_step_and_count, wrong)), None):
         yield from _gradient_descents(*descent)
+
+
+def _is_past_any_tolerance(sample: Sample) -> bool:
+    """Whether the residual of its normal equations is over twice the loosest tolerance in use.
+
+    That may be relative or absolute, on the sum of the squares or on their mean.
+    """
+    (X, y), w, p = sample.problem.plain, sample.got["w"], sample.problem
+    residual = np.linalg.norm(X.T @ (y - X @ w) - ridge_of(p) * w)
+    return bool(residual > 2 * _LOOSEST_TOLERANCE * max(np.linalg.norm(y @ X), 100 * p.n))
 
 
 def _conjugate_gradients(sample: Sample) -> Answer:
@@ -152,4 +160,5 @@ def _gradient_descents(probe: Sample, step: float, count: int) -> Iterator[Suspe
         )
 
     for rule in rules:
-        yield Suspect(f"stops gradient descent early, after {count} steps", descent(rule))
+        text = f"stops gradient descent early, after {count} steps"
+        yield Suspect(text, descent(rule), early=True)

@@ -99,6 +99,9 @@ class Squares(Regression):
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         return weight_error(problem, got, right, spectral.ridge_of(problem))
 
+    def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
+        return True
+
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from suspects.of_weights(self, wrong)
         yield from suspects.of_intercept(self)

@@ -7,16 +7,43 @@ from functools import partial
 import numpy as np
 
 from theoremcheck import estimators
+from theoremcheck.decision.evidence import Verdict
 
-from ..toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, stress
+from ..toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, invariants, stress
 from .minimiser import Minimiser
 from .regression import Penalised, length, with_its_intercept
 
-_MOST_SWEEPS = 200
+_MOST_SWEEPS, _ROUNDING = 200, 1e-14
+
+
+def zeros(subject: "StickySquares") -> dict[str, invariants.Demand]:
+    """A weight that belongs at zero is exactly zero, since that is how users tell what was dropped.
+
+    A stray weight is a fault if the others are far more exact than it. Otherwise it is the solver's
+    own inaccuracy, and the subject is fragile.
+    """
+
+    def problems(make: Maker) -> Iterator[Problem]:
+        return make.everyday(partial(make.problem, strength=0.5), 2 * [(20, 5), (30, 6), (50, 10)])
+
+    def complaint(sample: Sample) -> tuple[Verdict, str] | None:
+        got, right, terms = sample.got["w"], sample.right["w"], subject.terms(sample.problem)
+        pulls = np.abs(terms.pull(sample.problem, sample.right))
+        held = (right == 0) & (terms.slack(sample.problem, sample.right) > 0.1 * pulls.max())
+        stray = max(got[held], key=abs, default=0.0)
+        if not right.any() or abs(stray) <= _ROUNDING * length(right):
+            return None
+        inexact = np.abs(got - right)[right != 0].max() > abs(stray) / 100
+        barred = ", and no weight may be negative" if terms.non_negative and stray < 0 else ""
+        text = f"returns {stray:.2g} for a weight that must be exactly 0{barred}"
+        return Verdict.FRAGILE if inexact else Verdict.FAIL, text
+
+    return {"exactly zero": invariants.Demand(problems, complaint, fits=6)}
 
 
 class StickySquares(Minimiser):
     any_rank = True
+    invariants = (*Minimiser.invariants, zeros)
     yardstick_name = "an active-set method"
 
     def builtin_divisor(self, problem: Problem) -> float:
@@ -32,8 +59,8 @@ class StickySquares(Minimiser):
         return {"w": w, "b": b}
 
     def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
-        text = "stops coordinate descent early: if that is meant, declare its error as rtol"
-        yield Suspect(text, self._nearest_sweep, excusable=True)
+        text = "stops coordinate descent early: tighten its tolerance, or allow it more sweeps"
+        yield Suspect(text, self._nearest_sweep, excusable=True, early=True)
 
     def _nearest_sweep(self, sample: Sample) -> Answer:
         """Of cyclic coordinate descent from zero."""

@@ -1,6 +1,7 @@
 """The usual faults of a regression, each as a prediction of what it would then return."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from operator import methodcaller
 
 import numpy as np
@@ -161,8 +162,7 @@ def of_penalty(
     def raised_to(power: float) -> Law:
         return lambda p: subject.arguments(p)[name] ** power * subject.divisor(p)
 
-    def multiplied(symbol: str, law: Law) -> Suspect:
-        constant = seen / probe[name] / law(probe)
+    def multiplied(symbol: str, law: Law, constant: float) -> Suspect:
         number = f"{constant:.6g}"
         factor = symbol if symbol and number == "1" else "·".join(filter(None, [number, symbol]))
         text = f"{exact} with {the} multiplied by {factor}"
@@ -172,13 +172,30 @@ def of_penalty(
     yield with_penalty(f"ignores {the}", lambda p: 0.0)
     yield with_penalty(f"{exact} with {the} squared", raised_to(2))
     yield with_penalty(f"{exact} with the square root of {the}", raised_to(0.5))
-    if probe[name]:
-        yield from (multiplied(symbol, law) for symbol, law in _FACTORS.items() if law(probe))
+    for symbol, law in _FACTORS.items():
+        for constant in (
+            roundings(seen / probe[name] / law(probe)) if probe[name] and law(probe) else ()
+        ):
+            if symbol or constant != 1:
+                yield multiplied(symbol, law, constant)
+
+
+def roundings(measured: float) -> list[float]:
+    """A constant that somebody typed is short, and the solver's own error blurs its measurement."""
+    return list(dict.fromkeys([*(float(f"{measured:.{k}g}") for k in (3, 4)), float(measured)]))
 
 
 def of_output(subject: Kind, probe: Sample) -> Iterator[Suspect]:
     def with_weights(change: Callable[[Array], Array]) -> Callable[[Sample], Answer]:
         return lambda sample: {"w": change(sample.right["w"])}
+
+    def without_small(sample: Sample) -> Answer:
+        w = sample.right["w"]
+        return (
+            {"w": w * (np.abs(w) > np.abs(w[sample.got["w"] == 0]).max(initial=0))}
+            if sample.got["w"].any()
+            else {"w": w}
+        )
 
     def single_precision(sample: Sample) -> Answer:
         """Its error is of float32's size, and its output is float32 or ignores finer detail."""
@@ -195,11 +212,14 @@ def of_output(subject: Kind, probe: Sample) -> Iterator[Suspect]:
     if subject.distance(probe.problem, probe.right | {"w": got}, probe.right) > subject.rounding(
         probe.problem
     ):
-        factor = got @ right / (right @ right)
-        if abs(factor - 1) > 1e-9:
-            text = f"multiplies the right weights by {factor:.7g}"
-            yield Suspect(text, with_weights(lambda w: factor * w), excusable=not factor)
+        for factor in roundings(got @ right / (right @ right)):
+            if abs(factor - 1) > 1e-9:
+                text = f"multiplies the right weights by {factor:.7g}"
+                scaled = with_weights(partial(np.multiply, factor))
+                # A slow descent from zero also ends a little short of the answer, in line with it.
+                yield Suspect(text, scaled, excusable=not factor, early=0.9995 < factor < 1)
         for places in range(1, 11):
             rounded = with_weights(methodcaller("round", places))
             yield Suspect(f"rounds the weights to {places} decimal places", rounded)
+        yield Suspect("sets small weights to zero, and is right in the others", without_small)
     yield Suspect("works in float32, though it is given float64", single_precision, excusable=True)

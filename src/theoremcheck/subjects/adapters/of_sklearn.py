@@ -18,6 +18,10 @@ def _overwrites(given: Parameters) -> dict[str, bool]:
     return {"overwrites": not given.get("copy_X", True)}
 
 
+def _solvers(given: Parameters, *names: str) -> list[dict[str, str]]:
+    return [{"solver": name} for name in names if name != given.get("solver")]
+
+
 def _ridge(target: Any, given: Parameters) -> Adapter:
     given.harmless("alpha", "fit_intercept", "max_iter", "random_state", "solver")
     if given.get("positive"):
@@ -34,7 +38,13 @@ def _ridge(target: Any, given: Parameters) -> Adapter:
     direct, sparse = solver in _DIRECT_SOLVERS, solver in ("auto", "lsqr", "sparse_cg")
     accuracy = {"sparse_rtol": rtol * sparse} if direct else {"rtol": rtol}
     randomised = solver in ("sag", "saga") and given.get("random_state") is None
-    options = {"loss": "sum", "sparse": sparse, "many_responses": direct, "randomised": randomised}
+    options: dict[str, Any] = {
+        "loss": "sum",
+        "sparse": sparse,
+        "many_responses": direct,
+        "randomised": randomised,
+    }
+    options["alternatives"] = _solvers(given, "svd", "cholesky", "lsqr")
     return Adapter("ridge", target, _ANY_INPUT | options | accuracy | _overwrites(given))
 
 
@@ -98,15 +108,13 @@ def _lasso_lars(target: Any, given: Parameters) -> Adapter:
 def _logistic_regression(target: Any, given: Parameters) -> Adapter:
     """It minimises C times the sum of the losses, plus ‖w‖²/2."""
     given.require("class_weight", None, "weights the classes")
-    given.harmless(
-        "fit_intercept",
-        "dual",
-        "intercept_scaling",
-        "verbose",
-        "warm_start",
-        "n_jobs",
-        "multi_class",
-    )
+    given.harmless("fit_intercept", "dual", "intercept_scaling", "verbose", "warm_start", "n_jobs")
+    if given.get("multi_class") == "multinomial":
+        given.refuse(
+            "multi_class",
+            "gives each of the two classes half of the weights, under half the penalty",
+            "Leave it out, and double C for the same probabilities",
+        )
     penalty, solver = given.get("penalty", "l2"), given.get("solver", "lbfgs")
     if penalty not in ("l2", "deprecated", None):
         given.refuse("penalty", "is not a ridge penalty", "Set it to 'l2'")
@@ -123,6 +131,7 @@ def _logistic_regression(target: Any, given: Parameters) -> Adapter:
         "domain": () if penalty else "penalty == 0",
         "randomised": bool(stochastic) and given.get("random_state") is None,
         "most_fits": 1500 if stochastic else None,
+        "alternatives": _solvers(given, "newton-cholesky", "lbfgs"),
         **given.tightened("tol", least, tol=1e-12, max_iter=5000),
     }
     given.harmless("random_state")
@@ -141,6 +150,7 @@ def _glm(kind: str, target: Any, given: Parameters) -> Adapter:
     given.harmless("fit_intercept", "warm_start", "verbose")
     least = 1e-4 * (given.get("solver", "lbfgs") == "lbfgs")
     options = {"loss": "mean", **given.tightened("tol", least, tol=1e-12, max_iter=5000)}
+    options["alternatives"] = _solvers(given, "newton-cholesky", "lbfgs")
     return Adapter(kind, target, _ANY_INPUT | options | _alpha(given, 1.0, factor=2))
 
 
