@@ -20,4 +20,8 @@ def pytest_configure(config):
     here = config.invocation_params.dir
     only_tests = all((here / arg).is_relative_to(ROOT / "tests") for arg in config.args)
     if config.option.theorem_report is None and not only_tests:
-        config.option.theorem_report = str(ROOT / "reports" / "index.html")
+        from theoremcheck.runners.coverage import narrowed_by
+
+        # Nor must a run of a few theorems, such as a replay.
+        page = "part.html" if narrowed_by(config) else "index.html"
+        config.option.theorem_report = str(ROOT / "reports" / page)

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import re
 import sys
 from collections.abc import Generator
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from _theoremcheck_running import CheckCall, Heard, Running, inside, ours
+from _theoremcheck_running import CheckCall, Heard, Running, inside, ours, running
 
 Hook = Generator[None, Any, Any]
 
@@ -164,6 +165,14 @@ def pytest_runtest_call(item: pytest.Item) -> Hook:
         outcome = yield
         if _in_use():
             _collection().run_theorems_declared_since(item.stash[_DECLARED_BEFORE])
+        for claim, place in running().unjudged.values():
+            name = type(claim).__name__
+            assertion = re.sub("(?=[A-Z])", "_", name).lower()
+            pytest.fail(
+                f"{name}(...), on {place}, only describes a claim, and nobody judged it. Call "
+                f"assert{assertion}(...) in its place, or return it from a @theorem.",
+                pytrace=False,
+            )
     if isinstance(handed, CheckCall) and not handed.called:
         pytest.fail("The test never ran its check. Write check() in its body.", pytrace=False)
     return outcome
@@ -183,6 +192,22 @@ def pytest_runtest_makereport(item: pytest.Item) -> Hook:
 
         attach(item, report, item.config.stash[_ENTRIES])
     return report
+
+
+def _failed_and_not_run(config: pytest.Config, ran: set[str]) -> list[str]:
+    """Theorems of helper modules, which only the test files that passed would have imported."""
+    option = config.option
+    if not getattr(option, "lf", False) or option.keyword or option.markexpr or not config.cache:
+        return []
+
+    def is_still_declared(node_id: str) -> bool:
+        file, _, name = node_id.partition("::")
+        path = config.rootpath / file
+        is_helper = not any(path.match(pattern) for pattern in config.getini("python_files"))
+        return is_helper and name.partition("[")[0].encode() in path.read_bytes()
+
+    failed = [each for each in config.cache.get("cache/lastfailed", {}) if each not in ran]
+    return list(filter(is_still_declared, ours(failed, config)))
 
 
 class _Listener:
@@ -227,6 +252,7 @@ class _Listener:
             heard.parcels.append((report.passed, parcel))
         elif report.skipped and not hasattr(report, "wasxfail"):
             heard.skipped.append(report.nodeid)
+        heard.ran.add(report.nodeid)
         heard.passed += report.passed and report.when == "call"
         heard.failed_without_a_check += report.failed and not parcel
         heard.finished += report.when == "teardown"
@@ -234,10 +260,17 @@ class _Listener:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         heard = self._heard
         asked = self._config.option.theorem_report or self._baseline
+        lost = _failed_and_not_run(self._config, heard.ran)
         if heard.parcels or asked or (not heard.passed and ours(heard.skipped, self._config)):
             from theoremcheck.runners.session import finish
 
             self._lines = finish(session, heard, self._baseline)
+        if lost:
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+            self._lines.append(
+                f"{lost[0]} failed last time, and --last-failed did not import its file, so it was "
+                "not run. Run pytest without --last-failed."
+            )
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._lines:

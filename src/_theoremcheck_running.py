@@ -16,12 +16,14 @@ class Running:
     """A test, or a `part` of a run that has a name of its own, such as a fixture.
 
     Each check that it makes leaves a record in `entries`. Outside pytest there is no `node`.
+    The claims that it has made and left `unjudged` are kept by their ids, with their places.
     """
 
     node: Any = None
     part: str = ""
     assertions: int = 0
     entries: list[str] = field(default_factory=list)
+    unjudged: dict[int, tuple[Any, str]] = field(default_factory=dict)
 
 
 class CheckCall(functools.partial[Any]):
@@ -47,6 +49,7 @@ class Heard:
     parcels: list[tuple[bool, str]] = field(default_factory=list)
     not_collected: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    ran: set[str] = field(default_factory=set)
     passed: int = 0
     failed_without_a_check: int = 0
     finished: int = 0

@@ -9,7 +9,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from multiprocessing import parent_process
 from typing import Any, TypeVar
 
@@ -120,8 +120,10 @@ def _on_cluster(
         shared = client.submit(bytes, packed, pure=False)
         futures = [client.submit(_run, shared, task, pure=False) for task in tasks]
         try:
-            for _, done in as_completed(futures, with_results=True, loop=client.loop):
-                yield done
+            for future in as_completed(futures, loop=client.loop):
+                yield future.result()
+        except CancelledError:
+            raise WorkerLost("the cluster cancelled a task") from None
         except KilledWorker:
             raise WorkerLost("the cluster lost every worker that took one task") from None
         finally:

@@ -13,25 +13,13 @@ from theoremcheck.conformance.kind import Kind
 from theoremcheck.conformance.probes import Appetite, Probe, describe
 from theoremcheck.models import LinearModel
 from theoremcheck.record.schema import Finding
+from theoremcheck.tables.design import require_size
 
-MOST_ROWS, MOST_COLUMNS = 200_000, 50
 SCENARIO = "your design"
 _SIMULATED_ROWS = 250
 # These hold for a design of any size, and are cheap on one.
 _THEOREMS = ("minnorm.formula", "minnorm.risk", "ridge.formula", "ridge.risk")
 _RESIDUAL_THEOREMS = ("mse.train", "s2.law")
-
-
-def require_size(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise DeclarationError(
-            f"The table has more than {MOST_ROWS:,} rows, which is the limit. Pass a sample of them."
-        )
-    if columns > MOST_COLUMNS:
-        raise DeclarationError(
-            f"The table has {columns:,} columns of numbers besides the target, and the limit is "
-            f"{MOST_COLUMNS}. Choose some, with --columns."
-        )
 
 
 @dataclass(frozen=True, eq=False)

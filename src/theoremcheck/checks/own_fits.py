@@ -36,7 +36,7 @@ class OwnFits:
     ) -> None:
         """With `any_input`, it also makes fits that are too ill conditioned to be compared."""
         self._subject, self._theorem, self._any_input = subject, theorem, any_input
-        self._refusals = 0
+        self.refusals = 0
         self.left, self.may_borrow = allowance, True
         self.compared = Comparison(subject)
         self.made = self.borrowed = self.outside_domain = 0
@@ -88,7 +88,7 @@ class OwnFits:
 
     def _fit(self, call: Problem, arguments: tuple[Any, ...], cost: float) -> Any:
         subject, kind = self._subject, self._theorem.kind
-        problem = subject.problem_of(call, arguments) if self._refusals < _MOST_REFUSALS else None
+        problem = subject.problem_of(call, arguments) if self.refusals < _MOST_REFUSALS else None
         if not (problem and kind):
             return None
         if subject.is_everyday(problem):
@@ -96,7 +96,7 @@ class OwnFits:
         elif self._any_input and subject.in_domain(problem) and subject.covers(problem):
             outcome = subject.ask(problem)
         else:
-            self._refusals += 1
+            self.refusals += 1
             self.outside_domain += not subject.in_domain(problem)
             return None
         self.left -= cost

@@ -29,6 +29,7 @@ class Trial:
     scenario: Scenario
     fit: Fit | None
     settings: Settings
+    hasty: bool = False
 
     @property
     def _key(self) -> str:
@@ -43,11 +44,16 @@ class Trial:
     def fixed_inputs(self) -> bool:
         return not (self.scenario.searched or self.theorem.takes_rng)
 
-    def inputs(self, count: int) -> list[Arguments]:
+    def inputs(self, count: int, seed: int | None = None) -> list[Arguments]:
         if not self.scenario.searched:
             return [self.scenario.arguments]
         found: list[Arguments] = []
-        search(self.scenario.arguments, found.append, self.rng, count)
+        search(
+            self.scenario.arguments,
+            found.append,
+            self.rng if seed is None else generator(seed, self._key),
+            count,
+        )
         return found
 
     def claims(self, arguments: Arguments) -> dict[str, Claim]:
@@ -66,6 +72,7 @@ class Trial:
             key=f"{self._key}/{label}",
             max_draws=max_draws or self.settings.max_draws,
             condition=max((model.condition**2 for model in models), default=1.0),
+            hasty=self.hasty,
         )
         return replace(found, label=label)
 

@@ -93,16 +93,15 @@ class _Run:
         self._subject, self._fixed = subject, allowance.fixed
         self._to_simulate = 0 if allowance.fixed else allowance.to_simulate
         self.fit = OwnFits(subject, theorem, allowance.fits, any_input=not self._known_true)
-        self.trial = Trial(theorem, scenario, self.fit, settings)
+        # Each fit is compared, so a theorem that is known to hold has no rare event to wait for.
+        self.trial = Trial(theorem, scenario, self.fit, settings, hasty=self._known_true)
         self._on_reference = Trial(theorem, scenario, theorem.builtin, settings)
         self.example = ""
 
     def evidence(self) -> list[Evidence]:
         """Each claim at its worst."""
         found: dict[str, Evidence] = {}
-        for arguments in self.trial.inputs(
-            _SEARCHED_INPUTS if self._known_true else SEARCHED_INPUTS
-        ):
+        for arguments in self._inputs():
             for each in self._at(arguments, skipping=set(found)):
                 other = found.get(each.label, each)
                 found[each.label] = max(other, each, key=lambda e: e.verdict.severity)
@@ -112,6 +111,15 @@ class _Run:
             if self.fit.left < 1 and self._known_true:
                 break
         return list(found.values())
+
+    def _inputs(self) -> Iterator[Arguments]:
+        """If it can fit none of this seed's, the same ones on every seed, so that the check applies."""
+        yield from self.trial.inputs(_SEARCHED_INPUTS if self._known_true else SEARCHED_INPUTS)
+        if self.trial.scenario.searched and not self.fit.made:
+            self.fit.refusals = 0
+            for arguments in self.trial.inputs(2 * SEARCHED_INPUTS, seed=0):
+                if not self.fit.made:
+                    yield arguments
 
     def _at(self, arguments: Arguments, skipping: set[str]) -> Iterator[Evidence]:
         borrowed, made = self.fit.borrowed, self.fit.made

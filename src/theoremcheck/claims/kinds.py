@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from theoremcheck._base import Array, DeclarationError
 
 from .labels import Labels, in_order, labels_of
+from .unjudged import expect_judgement_of
 from .values import as_numbers, as_they_are_now
 
 Statistic = Callable[..., Any]
@@ -50,6 +51,7 @@ class Claim:
     def __post_init__(self) -> None:
         own = vars(self)
         own |= {name: as_they_are_now(own[name]) for name in (*_LABELLED, "bounds") if name in own}
+        expect_judgement_of(self)
 
     @property
     def kind(self) -> str:

@@ -19,7 +19,7 @@ from theoremcheck.record.destination import (
 )
 from theoremcheck.runners.signals import interrupted, interruptible
 
-from .arguments import is_an_input, parser, report_among
+from .arguments import is_an_input, parser, report_among, with_negative_values
 
 WRONG_CALL, UNDECIDED, INTERRUPTED = 2, 3, 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parsed(words: Sequence[str]) -> Namespace:
     try:
-        return parser().parse_args(words)
+        return parser().parse_args(with_negative_values(words))
     except SystemExit as stop:
         # A mistyped option ends a run too, and its last report must not pass for new.
         if stop.code and (report := report_among(words)):

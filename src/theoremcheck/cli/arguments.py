@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -232,6 +233,20 @@ def parser() -> argparse.ArgumentParser:
 
     command("list", "catalogue", "list_theorems", "show the catalogue of theorems")
     return main
+
+
+def with_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse takes -1e-3 for an option, unless it is joined to the one whose value it is."""
+    joined: list[str] = []
+    for word in words:
+        if (
+            re.fullmatch(r"-\.?\d[\d.eE+-]*", word)
+            and joined
+            and re.fullmatch(r"--[\w-]+", joined[-1])
+        ):
+            word = f"{joined.pop()}={word}"
+        joined.append(word)
+    return joined
 
 
 def report_among(words: Sequence[str]) -> Path | None:

@@ -11,8 +11,9 @@ from pathlib import Path
 from theoremcheck._base import DeclarationError
 from theoremcheck.decision.evidence import Verdict, worst
 from theoremcheck.record.assemble import merge
-from theoremcheck.record.destination import RecordError, replace_file, writing
+from theoremcheck.record.destination import RecordError
 from theoremcheck.record.schema import EDITION, Coverage, Description, Record, Result
+from theoremcheck.record.written import require_untouched, write_table
 from theoremcheck.report import outline
 from theoremcheck.report.escaping import inert, printable
 
@@ -91,11 +92,7 @@ def _named(record: Record, name: str) -> Record:
 def require_ours(path: Path) -> None:
     if path.suffix.lower() != ".csv":
         raise RecordError(f"--marks is {path}. Give a name that ends in .csv.")
-    with writing(path):
-        if path.exists() and not path.read_bytes().startswith(f"{','.join(_HEADER)}\n".encode()):
-            raise RecordError(
-                f"--marks would replace {path}, which is not as we write it. Choose another name."
-            )
+    require_untouched(path)
 
 
 def write_marks(record: Record, path: Path, strict: bool) -> None:
@@ -118,5 +115,4 @@ def write_marks(record: Record, path: Path, strict: bool) -> None:
                 inert(finding),
             ]
         )
-    with writing(path):
-        replace_file(path, file.getvalue().encode())
+    write_table(path, file.getvalue())

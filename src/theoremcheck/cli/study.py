@@ -1,34 +1,24 @@
 """`theoremcheck study`."""
 
 import math
-import re
 from argparse import Namespace
 from pathlib import Path
 
 from rich.console import Console
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.record.destination import replace_file, writing
+from theoremcheck.record.written import write_table
 from theoremcheck.report.escaping import format_of, inert, printable
 from theoremcheck.runners.study_result import Study
+from theoremcheck.tables.estimates import read_estimates
 
 from .arguments import STUDY_COLUMNS
-from .estimates_file import read_estimates
-
-# One table of measures, and nothing else.
-_OUR_TABLES = {
-    ".csv": rb"(.*,)?method,measure,estimate,mcse(,usable,failed)?\r?\n(?s:.*)",
-    ".md": rb"\|.* measure .*\n(\|.*\n)+",
-    ".tex": rb"\\begin.*\n\\toprule\n.*measure &.*\n(.*\\\\\n|\\\w+rule\n)+\\end{tabular}\n",
-}
 
 
 def summarise(arguments: Namespace) -> int:
     path, table = arguments.estimates, arguments.table
     if table and format_of(table, ("csv", "md", "tex")) and table.resolve() == path.resolve():
         raise DeclarationError(f"--table {table} would replace the estimates. Choose another name.")
-    if table:
-        _require_ours(table)
     if (arguments.low is None) != (arguments.high is None):
         raise DeclarationError("--low and --high go together. Give both.")
     roles = {role: getattr(arguments, role) for role in ("estimate", *STUDY_COLUMNS)}
@@ -53,23 +43,13 @@ def summarise(arguments: Namespace) -> int:
     )
     text = repr(found)
     if table:
-        with writing(table):
-            _save(found, table)
+        _save(found, table)
     if arguments.report:
         found.save_report(arguments.report)
     written = {"Table": table, "Report": arguments.report}
     lines = [printable(f"{what}: {where}") for what, where in written.items() if where]
     Console().out(text, *lines, sep="\n", highlight=False)
     return 0
-
-
-def _require_ours(path: Path) -> None:
-    with writing(path):
-        content = path.read_bytes() if path.exists() else b""
-    if content and not re.fullmatch(_OUR_TABLES[path.suffix.lower()], content):
-        raise DeclarationError(
-            f"--table would replace {path}, which is not as we write it. Choose another name."
-        )
 
 
 def _number_or_column(text: str | None) -> float | str | None:
@@ -85,4 +65,4 @@ def _save(found: Study, path: Path) -> None:
         return found.save_table(path)
     summary = found.summary().drop(columns="warned")
     summary = summary if summary["failed"].any() else summary.drop(columns=["usable", "failed"])
-    return replace_file(path, summary.map(inert).rename(columns=inert).to_csv(index=False).encode())
+    return write_table(path, summary.map(inert).rename(columns=inert).to_csv(index=False))

@@ -191,8 +191,7 @@ def _design(arguments: Namespace) -> "OwnDesign | None":
             raise DeclarationError("--columns and --drop-incomplete apply to --design. Give it.")
         return None
     from theoremcheck.checks.own_design import OwnDesign
-
-    from .csv_file import read_table
+    from theoremcheck.tables.design import read_table
 
     frame, target, notes = read_table(
         arguments.design, arguments.target, arguments.columns, arguments.drop_incomplete

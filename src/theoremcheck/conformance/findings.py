@@ -31,6 +31,7 @@ def not_covered(outside_domain: object = False) -> Finding:
     return Finding(
         verdict=Verdict.SKIP,
         summary="these inputs lie outside its declared domain" if outside_domain else reason,
+        skipped_because="domain" if outside_domain else "no input",
     )
 
 

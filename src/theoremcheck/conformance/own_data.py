@@ -1,6 +1,7 @@
 """The fit to a table: a user's own, or one of ours that is like a real one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from theoremcheck._base import Array, Rng
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.problems.problem import NoAnswer, Problem
 from theoremcheck.record.schema import Finding
-from theoremcheck.subjects.calling import speaks_of_the_fit
+from theoremcheck.subjects.calling import Warned, speaks_of_the_fit
 from theoremcheck.subjects.subject import SCALING
 
 from . import envelope
@@ -21,10 +22,11 @@ from .findings import not_covered, of_comparison, setting
 from .kind import Kind
 from .remedies import Change, remedy_for, standardised
 from .samples import digits
+from .shrinking import shrink
 from .stress import Axis
 from .tables import Table
 
-_FRESH_TABLES = 4
+_FRESH_TABLES, _FEWEST_ROWS = 4, 8
 # It applies no stress, and so has the controls of any plain table.
 _PLAIN = Axis("", [], lambda mild, *_: mild())
 
@@ -57,8 +59,31 @@ def on_a_table(subject: Kind, table: Table, rng: Rng) -> Finding:
         verdict=Verdict.FRAGILE,
         summary=f"{summary}, and does not warn",
         remedy=remedy_for(subject, problem, problems, partial(is_right, subject), posed),
-        example=as_code(subject, found.problem, outcome, found.right),
+        example=_smallest_case(found, idle),
     )
+
+
+def _smallest_case(first: Analysis, idle: Collection[Warned]) -> str:
+    subject, smallest = first.subject, first
+
+    def eligible(problem: Problem) -> bool:
+        whole = (
+            problem.d == first.problem.d == problem.scale_free_rank and problem.n >= _FEWEST_ROWS
+        )
+        return whole and subject.in_domain(problem)
+
+    def still_fragile(problem: Problem) -> bool:
+        nonlocal smallest
+        with suppress(ArithmeticError):
+            found = analysis_of(subject, problem)
+            silent = all(each in idle or each.is_numpys for each in found.outcome.warnings)
+            if found.is_far_off and silent and found.outcome.trouble == first.outcome.trouble:
+                smallest = found
+                return True
+        return False
+
+    shrink(subject, first.problem, eligible, still_fragile, rounding=False)
+    return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
 
 
 def as_given(subject: Kind, X: Array, y: Array, names: Sequence[str], rng: Rng) -> Finding:

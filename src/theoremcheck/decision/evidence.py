@@ -1,5 +1,6 @@
 """Verdicts, and the evidence that comes with one."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -107,6 +108,14 @@ class Evidence:
         return self.verdict == Verdict.SKIP and self.kind != "exact" and not self.point
 
     @property
+    def blind_spot(self) -> str:
+        """Of a pass with no bound on its draws. A commoner event is missed once in 1,000 runs."""
+        if (self.verdict, self.regime) != (Verdict.PASS, "calibrated"):
+            return ""
+        rarest = float(f"{self.draws / -math.log(FALSE_PASS_RATE):.2g}")
+        return f"an event rarer than 1 in {rarest:,.0f} may not have been drawn"
+
+    @property
     def margin_text(self) -> str:
         """A share of the theory if that is what was asked for, and else in the quantity's units."""
         point = self.point
@@ -139,6 +148,8 @@ class Evidence:
             if self.parts:
                 text += f", interval [{low}, {high}] from {self.draws:,} draws"
                 text += f", error rates {self.regime}" * bool(self.regime)
+            if self.blind_spot:
+                text += f"; {self.blind_spot}"
             if remarks := "; ".join(
                 filter(None, [self.place * (self.point.x is not None), self.note])
             ):

@@ -23,6 +23,7 @@ from theoremcheck.claims.kinds import (
     Rate,
     SameLaw,
 )
+from theoremcheck.claims.unjudged import taken_up
 
 from .bounded import BoundedMeanRule
 from .counts import DistributionRule, ProportionRule, QuantileRule, SameLawRule
@@ -64,9 +65,20 @@ def samplers_of(claim: Any) -> list[Sampler]:
 
 
 def judge(
-    claim: Any, *, seed: int, key: str, max_draws: int | None = None, condition: float = 1.0
+    claim: Any,
+    *,
+    seed: int,
+    key: str,
+    max_draws: int | None = None,
+    condition: float = 1.0,
+    hasty: bool = False,
 ) -> Evidence:
-    """Judge one claim on the draws that `seed` and `key` determine."""
+    """Judge one claim on the draws that `seed` and `key` determine.
+
+    Batches are cheap, so a pass waits until rare events have had their chance, unless it is `hasty`
+    or the draws are limited.
+    """
+    taken_up(claim)
     if isinstance(claim, Exact):
         return judge_exact(claim, condition)
     sampler, *more = samplers_of(claim)
@@ -76,7 +88,13 @@ def judge(
             quiet = Progress("draws", shown=False)
             others = [Draws(each, seed, f"{key}//other", quiet, claim.jobs) for each in more]
             claim = claim.in_order(sampler.labels)
-            evidence = decide(rule_for(claim)(claim, draws, *others), draws, max_draws)
+            rule = rule_for(claim)(claim, draws, *others)
+            limited = claim.max_seconds or (max_draws or math.inf) < rule.first_fail
+            patient = sampler.batched and not (hasty or limited)
+            evidence = decide(rule, draws, max_draws, first_pass=rule.first_fail * patient)
+            if evidence.verdict == Verdict.FAIL and not claim.max_seconds:
+                for each in (draws, *others):
+                    each.watch.look_harder()
     except NotFinite as error:
         return Evidence(claim.kind, "=", Verdict.ERROR, note=str(error))
     notes = [evidence.note, *dict.fromkeys(each.watch.note for each in (draws, *others))]

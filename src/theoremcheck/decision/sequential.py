@@ -134,13 +134,16 @@ def draws_that_fit(draws: Source, fewest: int) -> int:
     return _MOST_BYTES // (8 * entries)
 
 
-def decide(rule: Rule, draws: Source, max_draws: int | None) -> Evidence:
+def decide(rule: Rule, draws: Source, max_draws: int | None, first_pass: int = 0) -> Evidence:
     """Look until the claim is upheld or refuted, or the budget is spent."""
     limit = min(max_draws or rule.last_look, rule.last_look)
     n = min(rule.first_look, limit)
     while True:
         look, n = _look_after(rule, draws, n), draws.count
         budget = rule.budget(look, n)
+        if n < first_pass and not draws.ended:
+            n = min(first_pass, limit)
+            continue
         verdict, part, khat = _verdict(rule, look, n)
         if draws.ended:
             # When the draws ended may depend on what they were, so this look decides nothing.

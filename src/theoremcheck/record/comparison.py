@@ -1,7 +1,9 @@
 """What changed between two records, and which changes are regressions."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.wording import counted, percent
@@ -14,6 +16,7 @@ _DIGITS_LOST = 1.0
 _ERROR_GROWTH = 1.5
 # On other inputs the same fault gives errors of other sizes, though seldom this much larger.
 _ERROR_GROWTH_ACROSS_SEEDS = 30
+_NO_CHANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,8 @@ def compare(old: Record, new: Record) -> Comparison:
     earlier = _still_to_be_met(earlier, new)
     before, after = ({result.key: result for result in each} for each in (earlier, new.results))
     other_accuracy = any(was.accuracy != now.accuracy for was, now in _profiles(old, new))
-    baseline = _Baseline(earlier, old.is_whole and bool(old.judged), other_accuracy)
+    spread = {name for name in new_names if _has_spread(name, before, new.results)}
+    baseline = _Baseline(earlier, old.is_whole and bool(old.judged), other_accuracy, spread)
     changes = [
         _change(before.get(key), after.get(key), baseline) for key in sorted(before.keys() | after)
     ]
@@ -84,6 +88,16 @@ def compare(old: Record, new: Record) -> Comparison:
     regressions = [change for change in found if change.regression]
     others = [change for change in found if not change.regression]
     return Comparison(context, regressions, others, unchanged, next(_doubts(old, new), ""))
+
+
+def _has_spread(subject: str, before: Mapping[Any, Result], results: list[Result]) -> bool:
+    """A fault that comes and goes leaves as many checks as it reaches, but for chance."""
+    pairs = [(before[r.key], r) for r in results if r.subject == subject and r.key in before]
+    passed = [new for old, new in pairs if old.verdict == Verdict.PASS]
+    worse = sum(new.verdict.red for new in passed)
+    better = sum(old.verdict.red and not new.verdict.red for old, new in pairs)
+    chance = sum(math.comb(worse + better, k) for k in range(better + 1)) / 2 ** (worse + better)
+    return chance < _NO_CHANCE or 1 < worse == len(passed)
 
 
 def _still_to_be_met(earlier: list[Result], new: Record) -> list[Result]:
@@ -116,11 +130,15 @@ def _doubts(old: Record, new: Record) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class _Baseline:
-    """The old results. Only a whole run `vouches` that a check which it lacks did not exist."""
+    """The old results. Only a whole run `vouches` that a check which it lacks did not exist.
+
+    In the subjects named, a fault has `spread` to more checks than chance explains.
+    """
 
     results: list[Result]
     vouches: bool
     other_accuracy: bool
+    spread: set[str]
 
     def shows_fault_of(self, new: Result) -> bool:
         red = [old for old in self.results if old.subject == new.subject and old.verdict.red]
@@ -128,6 +146,11 @@ class _Baseline:
             return any((old.cause, old.symptom) == (new.cause, new.symptom) for old in red)
         # Between editions the inputs differ, and a fault with no name shows in other checks.
         return new.verdict.red and any(not o.diagnosed and o.edition != new.edition for o in red)
+
+    def fewest_digits(self, subject: str) -> float:
+        """That a stopping rule left it with."""
+        kept = (old.digits for old in self.results if old.subject == subject)
+        return min((each for each in kept if each is not None), default=math.inf)
 
     def largest_error(self, subject: str) -> float:
         return max(_error(old) for old in self.results if old.subject == subject)
@@ -172,6 +195,8 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
             new.verdict.red and not excused,
             f"new {new.verdict}",
         )
+    if new and not new.saw_inputs_of(old) and _by_luck_of_the_draw(old, new, baseline):
+        return None
     if old.verdict == Verdict.SKIP:
         if new is None or new.verdict == Verdict.SKIP:
             return None
@@ -186,13 +211,16 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
     shift = f"{old.verdict} → {new.verdict}: {new.summary}"
     if new.verdict.severity > old.verdict.severity:
         # A fault that comes and goes shows in different checks on different seeds.
-        if not new.saw_inputs_of(old) and baseline.shows_fault_of(new):
+        comes_and_goes = not (new.saw_inputs_of(old) or new.subject in baseline.spread)
+        if comes_and_goes and baseline.shows_fault_of(new):
             return Change(new, f"{shift} (the old run shows the same fault elsewhere)", False)
         return Change(new, shift, sort=new.symptom)
     if _envelope_shrank(old, new):
         return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
     if new.verdict != old.verdict:
         return Change(new, shift, False)
+    if new.digits is not None and (lost := _digits_lost(old, new, baseline)):
+        return Change(new, lost, sort="digits")
     if baseline.other_accuracy and (lost := _accuracy_lost(old, new)):
         return Change(new, lost, sort="accuracy")
     if not new.saw_inputs_of(old) and not baseline.shows_fault_of(new):
@@ -201,6 +229,24 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
             return Change(new, f"the error grew from at most {percent(was)}: {new.summary}")
     moved = next(_changed_claims(old, new), None)
     return Change(new, moved) if moved else None
+
+
+def _by_luck_of_the_draw(old: Result, new: Result, baseline: _Baseline) -> bool:
+    """One of two seeds drew no input that the subject could be judged on, and the other passed."""
+    lucky = {(old.verdict, new.skipped_because), (new.verdict, old.skipped_because)}
+    return (Verdict.PASS, "no input") in lucky and not baseline.other_accuracy
+
+
+def _digits_lost(old: Result, new: Result, baseline: _Baseline) -> str:
+    """An iteration passes whatever its tolerance, but a looser one is a change for the worse."""
+    allowed = (c.point.margin for c in old.claims if c.kind == "agreement" and c.point)
+    was = -math.log10(max(allowed, default=1) or 1e-16) if old.digits is None else old.digits
+    if not new.saw_inputs_of(old):
+        was = min(was, baseline.fewest_digits(new.subject))
+    slack = _DIGITS_LOST if new.saw_inputs_of(old) else 2 * _DIGITS_LOST
+    if new.digits is None or new.digits > was - slack:
+        return ""
+    return f"it now stops iterating with {new.digits:g} correct digits, where it kept {was:.2g}"
 
 
 def _accuracy_lost(old: Result, new: Result) -> str:

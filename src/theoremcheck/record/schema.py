@@ -94,6 +94,7 @@ class Finding:
     are about the same quantities under any seed. The `cause` is `diagnosed` if it names a fault,
     and a `symptom` is what a subject did in place of answering. A solver that stopped iterating
     short of the answer kept this many correct `digits` or more. A `remedy` was tried, and worked.
+    A check may be `skipped_because` it drew no input to judge by, or none in the declared domain.
     """
 
     verdict: Verdict
@@ -102,6 +103,7 @@ class Finding:
     cause: str = ""
     diagnosed: bool = False
     symptom: str = ""
+    skipped_because: Literal["", "no input", "domain"] = ""
     digits: float | None = None
     remedy: str = ""
     coefficients: list[Coefficient] = field(default_factory=list)

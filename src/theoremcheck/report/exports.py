@@ -10,7 +10,7 @@ import pandas as pd
 from theoremcheck._base import DeclarationError
 from theoremcheck.claims.plots import Plot, Series
 from theoremcheck.decision.wording import percent, to_precision
-from theoremcheck.record.destination import replace_file
+from theoremcheck.record.written import write_figure, write_table
 
 from .escaping import as_latex, booktabs, format_of, in_maths, inert
 from .figures import render
@@ -68,7 +68,7 @@ def save_figure(table: pd.DataFrame, path: str | os.PathLike[str], *, x: str | N
         log_y=spans_decades([*table.low, *table.theory]),
         categories=names,
     )
-    replace_file(Path(path), render(plot, format))
+    write_figure(Path(path), render(plot, format))
 
 
 def _tried(table: pd.DataFrame, x: str, curve: dict[str, Any]) -> pd.Series:
@@ -102,7 +102,7 @@ def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     content = (
         booktabs(list(frame), frame.to_numpy().tolist()) if latex else frame.to_csv(index=False)
     )
-    replace_file(Path(path), content.encode())
+    write_table(Path(path), content)
 
 
 def _rounded(row: dict[str, Any], latex: bool) -> dict[str, Any]:

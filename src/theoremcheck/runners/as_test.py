@@ -38,6 +38,9 @@ def run_as_test(
     test = running()
     given: dict[str, Any] = {"max_draws": max_draws, "seed": seed}
     settings = replace(settings_of(test.node), **{k: v for k, v in given.items() if v is not None})
+    if "profiles" in context and (variant := _variant_of(test.node)):
+        check = replace(check, subject=f"{check.subject} ({variant})")
+        context["profiles"] = dict(zip([check.subject], context["profiles"].values(), strict=True))
     result, raised = check.run(settings)
     result = replace(result, replay=replay_of(test.node), known=known)
     test.entries.append(entry(check, result, **context))
@@ -52,6 +55,18 @@ def run_as_test(
             raise CheckFailed(f"Nothing was checked in {result.name}: {result.summary}")
         pytest.skip(result.summary)
     return result
+
+
+def _variant_of(node: Any) -> str:
+    """The parameters of a test besides its check, under each of which the subject may differ."""
+    spec = getattr(node, "callspec", None)
+    others = {name: value for name, value in spec.params.items() if name != "check"} if spec else {}
+    return ", ".join(
+        f"{name}={value}"
+        if isinstance(value, str | int | float | None)
+        else f"{name} {spec.indices[name] + 1}"
+        for name, value in others.items()
+    )
 
 
 def entry(check: Check, result: Result, **context: Any) -> str:

@@ -95,13 +95,19 @@ def study(
     kept = None if checkpoint is None else Checkpoint(Path(checkpoint), int(seed))
     replicates = Replicates(experiment, kept, **options)
     estimates = estimates_of(replicates, range(reps), *everything)
+
+    def more(cell: int, reps: range, methods: list[str]) -> Estimates:
+        if replicates.lacks(reps, cell, methods):
+            replicates.require_unchanged(cell, methods)
+        return estimates_of(replicates, reps, [cell], methods)
+
     return Study(
         estimates,
         name=name or getattr(generate, "__name__", "study").strip("<>"),
         reference=reference,
-        notes=[*notes, *doubts_about(experiment, estimates)],
-        experiment=experiment,
-        more=lambda cell, reps, methods: estimates_of(replicates, reps, [cell], methods),
+        notes=[*notes, *replicates.notes, *doubts_about(experiment, estimates)],
+        replicates=replicates,
+        more=more,
     )
 
 

@@ -13,9 +13,9 @@ import pandas as pd
 from theoremcheck._base import DeclarationError
 from theoremcheck.decision.evidence import Evidence
 from theoremcheck.record.assemble import versions
-from theoremcheck.record.destination import replace_file
 from theoremcheck.record.schema import Record
 from theoremcheck.record.study import StudySummary
+from theoremcheck.record.written import write_figure, write_table
 from theoremcheck.report import study_tables
 from theoremcheck.report.publish import publish
 from theoremcheck.studies.expectations import MOST_REPS, Quantity, agreement, expectation
@@ -42,7 +42,7 @@ class Study:
         name: str,
         reference: str,
         notes: Sequence[str] = (),
-        experiment: Experiment | None = None,
+        replicates: Replicates | None = None,
         more: Callable[[int, range, list[str]], Estimates] | None = None,
     ) -> None:
         estimates.place_of(reference)
@@ -52,8 +52,9 @@ class Study:
             reference,
             notes,
         )
-        self._experiment, self._more = experiment, more
-        self._verdicts = Verdicts(name, experiment.seed if experiment else 0)
+        self._replicates, self._more = replicates, more
+        self._seed = replicates.experiment.seed if replicates else None
+        self._verdicts = Verdicts(name, self._seed or 0)
 
     @classmethod
     def from_estimates(
@@ -116,14 +117,15 @@ class Study:
     def _replicate(self, rep: int, cell: Mapping[str, Any]) -> tuple[Experiment, int]:
         if not (isinstance(rep, int | np.integer) and rep >= 0):
             raise DeclarationError(f"rep is {rep!r}. Replicates are numbered from 0.")
-        if not self._experiment:
+        if not self._replicates:
             raise DeclarationError(
                 "These estimates were made elsewhere, so they cannot be replayed."
             )
         place, *others = self._cells(cell)
         if others:
             raise DeclarationError(f"Several cells match. Give each of {list(self._estimates.by)}.")
-        return self._experiment, place
+        self._replicates.require_unchanged(place, self._estimates.methods)
+        return self._replicates.experiment, place
 
     def _cells(self, where: Where) -> list[int]:
         cells = self._estimates.cells.astype(object)
@@ -295,9 +297,7 @@ class Study:
 
     def save_table(self, path: FilePath, measures: Sequence[str] | None = None) -> None:
         """Write .csv, .md or .tex for booktabs, with methods across and errors in brackets."""
-        replace_file(
-            Path(path), study_tables.as_text(self._recorded(measures, ()), Path(path)).encode()
-        )
+        write_table(Path(path), study_tables.as_text(self._recorded(measures, ()), Path(path)))
 
     def save_figure(
         self,
@@ -318,12 +318,12 @@ class Study:
         )
         chosen = [found.cells[cell] for cell in cells]
         found = replace(found, rows=[row for row in found.rows if tuple(row.cell) in chosen])
-        replace_file(Path(path), study_figures.as_file(found, kind, Path(path)))
+        write_figure(Path(path), study_figures.as_file(found, kind, Path(path)))
 
     def save_report(self, path: FilePath) -> None:
         """Write its page as .html, beside its record, with the verdicts reached so far."""
         record = Record(
-            seed=self._experiment.seed if self._experiment else None,
+            seed=self._seed,
             versions=versions(),
             theorems=self._verdicts.descriptions,
             studies=[self._recorded()],

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.record.destination import replace_file
 
 from .replicates import FIELDS, Batch
 
-FORMAT = 1
+# Format 2 adds the `code` of each batch.
+FORMAT = 2
 _KIND = "theoremcheck checkpoint"
 
 
@@ -31,11 +33,11 @@ class Checkpoint:
         except OSError as error:
             raise self.refuse(f"cannot be read: {error.strerror}") from None
         if self._header.startswith(content):
-            self._length = 0
+            self._kept = b""
             return []
         first, *lines = content.split(b"\n")
         self._require_ours(first)
-        self._length = content.rindex(b"\n") + 1
+        self._kept = content[len(first) + 1 : content.rindex(b"\n") + 1]
         try:
             return [_batch(**json.loads(line)) for line in lines[:-1]]
         except (TypeError, ValueError):
@@ -48,18 +50,17 @@ class Checkpoint:
             header = {}
         if header.get("kind") != _KIND:
             raise self.refuse("is not a checkpoint")
-        if header.get("format") != FORMAT:
-            raise self.refuse(f"has format {header.get('format')}, and this release reads {FORMAT}")
+        if header.get("format") not in range(1, FORMAT + 1):
+            raise self.refuse(
+                f"has format {header.get('format')}, and this release reads up to {FORMAT}"
+            )
         if header.get("seed") != self._seed:
             raise self.refuse(f"is from another study, with the seed {header.get('seed')}")
 
     def begin(self) -> None:
         """Once the file is known to be this study's."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab") as file:
-                file.truncate(self._length)
-                file.write(b"" if self._length else self._header)
+            replace_file(self.path, self._header + self._kept)
         except OSError as error:
             raise self.refuse(f"cannot be written: {error.strerror}") from None
 
@@ -81,6 +82,9 @@ def _batch(
     numbers: list[list[float]],
     errors: dict[str, str],
     warnings: dict[str, str],
+    code: str = "",
 ) -> Batch:
-    troubles = ({int(rep): text for rep, text in each.items()} for each in (errors, warnings))
-    return Batch(cell, method, start, np.array(numbers, float).reshape(-1, len(FIELDS)), *troubles)
+    failed, warned = ({int(rep): text for rep, text in each.items()} for each in (errors, warnings))
+    return Batch(
+        cell, method, start, np.array(numbers, float).reshape(-1, len(FIELDS)), failed, warned, code
+    )

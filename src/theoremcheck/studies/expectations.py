@@ -59,6 +59,8 @@ class Quantity:
         known_measures([self.measure])
         column = {"empirical_se": "estimate", "model_se": "se"}.get(self.measure)
         scores = estimates.column(column) if column else estimates.scores(self.measure)
+        if column == "estimate":
+            scores = estimates.column(column) - np.nan_to_num(estimates.truth)
         if scores is None or self.measure == "unbiased_coverage":
             raise DeclarationError(
                 f"{self.measure} is no mean over the replicates, so it has no verdict. Expect "

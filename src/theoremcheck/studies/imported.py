@@ -32,6 +32,9 @@ def imported(
     if not pd.api.types.is_string_dtype(frame["method"].iloc[:1].astype(object)):
         frame["method"] = frame["method"].astype(str)
     fits = _without(frame, by)
+    for name in (each for each in ("error", "warning") if each in fits):
+        # Other languages write an empty string, or false, where nothing happened.
+        fits[name] = fits[name].mask(fits[name].astype(str).str.strip().isin(["", "False", "0"]))
     _require_possible(fits)
     return Estimates(fits, frame[by], _truths(frame, truth), level, power_df)
 

@@ -72,10 +72,14 @@ class Estimates:
         return self._methods[1]
 
     @cached_property
-    def cells(self) -> pd.DataFrame:
+    def _first_rows(self) -> Array:
         first = np.empty(self.cell.max() + 1, int)
         first[self.cell[::-1]] = np.arange(len(self.cell))[::-1]
-        return self.labels.iloc[first].reset_index(drop=True)
+        return first
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return self.labels.iloc[self._first_rows].reset_index(drop=True)
 
     @cached_property
     def group(self) -> Array:
@@ -143,7 +147,9 @@ class Estimates:
             "mean_se": lambda: self.column("se"),
             "interval_width": lambda: self.interval[1] - self.interval[0],
             "coverage": lambda: self._covers(self.truth),
-            "unbiased_coverage": lambda: self._covers(self._of_estimates[0][self.group]),
+            "unbiased_coverage": lambda: self._covers(
+                self._of_estimates[0][self.group] + self._drift
+            ),
             "power": self._rejects,
         }
         return scores[measure]() if measure in scores else None
@@ -159,8 +165,20 @@ class Estimates:
         return mean, over_rows((values - mean[self.group]) ** 2) / np.maximum(n - 1, 0)
 
     @cached_property
+    def _drift(self) -> Any:
+        """How far each row's truth is from that of its cell's first row."""
+        if not np.ndim(self.truth):
+            return 0.0
+        return np.nan_to_num(self.truth - self.truth[self._first_rows][self.cell])
+
+    @property
+    def steadied(self) -> Array:
+        """The estimates as if the truth stood still, so that their spread is that of the errors."""
+        return self.column("estimate") - self._drift
+
+    @cached_property
     def _of_estimates(self) -> Measure:
-        return self.moments(self.column("estimate"))
+        return self.moments(self.steadied)
 
     @cached_property
     def _of_variances(self) -> Measure:
@@ -177,23 +195,23 @@ class Estimates:
         if name == "empirical_se":
             return E, E / np.sqrt(2 * (n - 1))
         if name == "precision_gain":
-            return self._precision_gain(E, reference)
+            return self._precision_gain(reference)
         M, V = np.sqrt(self._of_variances[0]), self._of_variances[1]
         if name == "model_se":
             return M, np.sqrt(V / (4 * n * M**2))
         return 100 * (M / E - 1), 100 * M / E * np.sqrt(V / (4 * n * M**4) + 1 / (2 * (n - 1)))
 
-    def _precision_gain(self, E: Array, reference: str) -> Measure:
-        by_cell = E.reshape(len(self.cells), -1)
-        R = np.ravel(by_cell[:, [self.place_of(reference)]] / by_cell) ** 2
-        own = self.column("estimate")
+    def _precision_gain(self, reference: str) -> Measure:
+        """On the replicates in which both gave an estimate."""
+        own = self.steadied
         theirs = self.beside(own, reference)
         both = self.usable & ~np.isnan(theirs)
         (a, var_a), (b, var_b) = self.moments(own, both), self.moments(theirs, both)
         products = np.where(both, (own - a[self.group]) * (theirs - b[self.group]), 0)
-        rho = self.total(products) / (self.total(both) - 1) / np.sqrt(var_a * var_b)
-        itself = np.arange(len(E)) % len(self.methods) == self.place_of(reference)
-        return 100 * (R - 1), 200 * R * np.sqrt(np.maximum(1 - rho**2, 0) * ~itself / (self.n - 1))
+        n, R = self.total(both), (np.sqrt(var_b) / np.sqrt(var_a)) ** 2
+        rho = self.total(products) / (n - 1) / np.sqrt(var_a * var_b)
+        itself = np.arange(len(R)) % len(self.methods) == self.place_of(reference)
+        return 100 * (R - 1), 200 * R * np.sqrt(np.maximum(1 - rho**2, 0) * ~itself / (n - 1))
 
     def place_of(self, method: str) -> int:
         if method not in self.methods:

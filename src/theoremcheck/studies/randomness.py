@@ -7,7 +7,7 @@ from .replicates import Experiment
 
 
 def doubts_about(experiment: Experiment, estimates: Estimates) -> list[str]:
-    """Fixed data are right for a random method, and in a cell that has no noise."""
+    """Fixed data are right for a random method."""
     frame, cells = estimates.frame, experiment.cells
     idle = [place for place, cell in enumerate(cells) if not experiment.uses_rng[cell.key]]
     if not idle:
@@ -16,13 +16,21 @@ def doubts_about(experiment: Experiment, estimates: Estimates) -> list[str]:
     # A bootstrap is random in its error alone, so its estimate tells as much.
     telling = plain if plain.any() else estimates.usable
     distinct = frame["estimate"][telling].groupby(estimates.group[telling]).nunique()
-    if len(idle) == len(cells) and distinct.max() == 1:
+    most = distinct.groupby(distinct.index // len(estimates.methods)).max()
+    if frozen := [place for place in idle if most.get(place) == 1]:
         raise DeclarationError(
-            "generate does not use its rng, and every replicate gave the same estimate. Take all "
-            "randomness from the rng that it is given, and never seed a generator."
+            f"generate does not use its rng{_where(experiment, frozen)}, and every replicate gave "
+            "the same estimate. Take all randomness from the rng that it is given, and never seed "
+            "a generator. Where there is no noise, draw it all the same, and multiply it by zero."
         )
-    where = f" in {'; '.join(cells[place].name for place in idle)}" * (len(idle) < len(cells))
+    where = _where(experiment, idle)
     return [
         f"generate does not use its rng{where}, so its data are the same in every replicate, or "
         "no seed replays them."
     ]
+
+
+def _where(experiment: Experiment, places: list[int]) -> str:
+    if len(places) == len(experiment.cells):
+        return ""
+    return f" in {'; '.join(experiment.cells[place].name for place in places)}"

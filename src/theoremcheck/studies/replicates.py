@@ -16,6 +16,7 @@ from theoremcheck._threads import one_thread
 from theoremcheck.decision.draws import generator, was_used
 from theoremcheck.subjects.calling import describe_exception
 
+from .fingerprint import fingerprint
 from .grid import Cell
 
 _ALLOWED: dict[str, Callable[[float], bool]] = {
@@ -39,7 +40,10 @@ class Task:
 
 @dataclass(frozen=True)
 class Batch:
-    """One method on consecutive replicates: a row of `FIELDS` for each, and any trouble."""
+    """One method on consecutive replicates: a row of `FIELDS` for each, and any trouble.
+
+    `code` is the fingerprint of the functions that made it, if that is known.
+    """
 
     cell: str
     method: str
@@ -47,6 +51,7 @@ class Batch:
     numbers: Array
     errors: dict[int, str]
     warnings: dict[int, str]
+    code: str = ""
 
     @property
     def reps(self) -> range:
@@ -70,6 +75,10 @@ class Experiment:
     @cached_property
     def random_methods(self) -> set[str]:
         return {name for name, method in self.methods.items() if _takes_rng(method)}
+
+    def codes(self) -> dict[str, str]:
+        """By method, a fingerprint of all that makes its replicates, as that stands now."""
+        return {name: fingerprint(self.generate, method) for name, method in self.methods.items()}
 
     def data(self, cell: Cell, rep: int, key: str = "") -> Any:
         key = key or cell.key

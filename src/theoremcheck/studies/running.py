@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from theoremcheck._base import Array
+from theoremcheck._base import Array, DeclarationError
 from theoremcheck._parallel import cores, spread
 from theoremcheck._progress import Progress
 
@@ -20,7 +20,7 @@ from .replicates import FIELDS, Batch, Experiment, Task
 
 # A task should outweigh the cost of sending it, and be little to lose.
 _SECONDS_A_TASK, _FEWEST_TASKS = 0.25, 16
-_REPEATED_IF_DISCRETE = 100
+_REPEATED_IF_DISCRETE, _REPEATED_IF_EDITED = 100, 4096
 
 
 class Replicates:
@@ -36,33 +36,62 @@ class Replicates:
         self.experiment, self._checkpoint = experiment, checkpoint
         self._jobs, self._scheduler, self._progress = cores(jobs), scheduler, progress
         self._batches: dict[tuple[str, str], list[Batch]] = defaultdict(list)
+        self._codes = experiment.codes()
+        self.notes: list[str] = []
         if checkpoint:
-            self._remember(checkpoint.read())
-            self._require_same_study(checkpoint)
-            checkpoint.begin()
+            self._resume(checkpoint)
 
     def _remember(self, batches: list[Batch]) -> None:
         for batch in batches:
             self._batches[batch.cell, batch.method].append(batch)
 
-    def _require_same_study(self, checkpoint: Checkpoint) -> None:
+    def _resume(self, checkpoint: Checkpoint) -> None:
         """Code can change in ways that its text does not show, so a few replicates are repeated."""
-        shared, kept = False, bool(self._batches)
-        for place, cell in enumerate(self.experiment.cells):
-            methods = [
-                name for name in self.experiment.methods if self._batches.get((cell.key, name))
-            ]
-            for name in methods:
-                for rep, old in _telling(self._batches[cell.key, name]).items():
-                    (new,) = self.experiment.run(Task(place, (name,), range(rep, rep + 1)))
-                    if not np.allclose(new.numbers[0], old, 1e-9, 0, equal_nan=True):
-                        raise checkpoint.refuse(
-                            f"is from another study: {name} now gives other numbers on replicate "
-                            f"{rep}. If it is random, it must take its numbers from rng"
-                        )
-            shared |= bool(methods)
-        if kept and not shared:
+        stored, keys = checkpoint.read(), {cell.key for cell in self.experiment.cells}
+        shared = [each for each in stored if each.cell in keys and each.method in self._codes]
+        if stored and not shared:
             raise checkpoint.refuse("is from another study, with other methods or cells")
+        self._remember(shared)
+        for cell, name in product(range(len(keys)), self._codes):
+            if (rep := self._first_changed(cell, name)) is not None:
+                raise checkpoint.refuse(
+                    f"is from another study: {name} now gives other numbers on replicate {rep}. If "
+                    "it is random, it must take its numbers from rng"
+                )
+        self._batches.clear()
+        self._remember(current := [b for b in shared if b.code in ("", self._codes[b.method])])
+        checkpoint.begin()
+        self.notes = list(_of_resuming(checkpoint, shared, current))
+
+    def _first_changed(self, cell: int, name: str, most: int = 0) -> int | None:
+        """Of some stored replicates that are made again, or of the first `most`."""
+        batches = self._batches.get((self.experiment.cells[cell].key, name))
+        for rep, old in _telling(batches, most).items() if batches else ():
+            if not np.allclose(self._again(cell, name, rep), old, 1e-9, 0, equal_nan=True):
+                return rep
+        return None
+
+    def _again(self, cell: int, name: str, rep: int) -> Array:
+        return self.experiment.run(Task(cell, (name,), range(rep, rep + 1)))[0].numbers[0]
+
+    def require_unchanged(self, cell: int, methods: Sequence[str]) -> None:
+        """Before more replicates are made, some time after the first."""
+        codes = self.experiment.codes()
+        for name in methods:
+            edited = codes[name] != self._codes[name]
+            if (rep := self._first_changed(cell, name, _REPEATED_IF_EDITED * edited)) is None:
+                continue
+            # One that no seed replays differs anyway, so only its code can tell.
+            twice = (self._again(cell, name, rep) for _ in range(2))
+            if edited or np.array_equal(*twice, equal_nan=True):
+                raise DeclarationError(
+                    f"{name} now gives other numbers on replicate {rep} than it did in the study. "
+                    "So it or generate has changed, or a variable that they use, such as that of a "
+                    "loop. Run the study again, or bind the value, as in lambda data, z=z: ..."
+                )
+
+    def lacks(self, reps: range, cell: int, methods: Sequence[str]) -> bool:
+        return any(self._missing(reps, cell, methods))
 
     def reach(self, reps: range, cells: Sequence[int], methods: Sequence[str]) -> None:
         """Make whichever of these replicates are not made yet."""
@@ -104,6 +133,7 @@ class Replicates:
         ]
 
     def _finished(self, batches: list[Batch], progress: Progress) -> None:
+        batches = [replace(each, code=self._codes[each.method]) for each in batches]
         self._remember(batches)
         if self._checkpoint:
             self._checkpoint.keep(batches)
@@ -131,7 +161,28 @@ class Replicates:
         return frame, labels.reset_index(drop=True)
 
 
-def _telling(batches: list[Batch]) -> dict[int, Array]:
+def _of_resuming(
+    checkpoint: Checkpoint, stored: list[Batch], current: list[Batch]
+) -> Iterator[str]:
+    if current:
+        fits, names = (
+            sum(len(each.reps) for each in current),
+            dict.fromkeys(b.method for b in current),
+        )
+        yield f"Resumed from {checkpoint.path}, which holds {fits:,} fits of {', '.join(names)}."
+    if any(not each.code for each in current):
+        yield (
+            "That checkpoint does not record the code that made its fits. A few were made again, "
+            "and agree. If you have changed the code since, remove the file."
+        )
+    if edited := sorted({each.method for each in stored} - {each.method for each in current}):
+        yield (
+            f"The code of {', '.join(edited)} or of generate has changed since {checkpoint.path} "
+            "was written, so those fits were made again."
+        )
+
+
+def _telling(batches: list[Batch], most: int) -> dict[int, Array]:
     """Those likeliest to show a change: the extremes, one that failed, and many of a test."""
     reps = np.concatenate([batch.reps for batch in batches])
     numbers = np.concatenate([batch.numbers for batch in batches])
@@ -140,6 +191,7 @@ def _telling(batches: list[Batch]) -> dict[int, Array]:
     discrete = len(np.unique(numbers[:, 0])) <= 3
     chosen = [*order[:1], *order[-1:], *np.flatnonzero(failed)[:1]]
     chosen += range(min(len(reps) // 4, _REPEATED_IF_DISCRETE) * discrete)
+    chosen += range(min(len(reps), most))
     return {int(reps[place]): numbers[place] for place in chosen}
 
 

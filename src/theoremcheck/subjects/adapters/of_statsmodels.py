@@ -153,6 +153,8 @@ def _regularized_glm(method: Any, given: Parameters) -> Adapter:
         model = GLM(
             y, np.insert(X, 0, 1, axis=1), family, offset=offset, freq_weights=sample_weight
         )
+        # Left to itself, it weighs a gamma likelihood by a dispersion that it keeps estimating.
+        model.scaletype = 1.0
         alpha = np.append(0, np.full(X.shape[1], 2 * penalty / len(y)))
         params = method(model, **{"alpha": alpha, "L1_wt": 0, **options}).params
         return params[1:], params[0]

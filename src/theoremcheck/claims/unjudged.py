@@ -1,0 +1,30 @@
+"""A claim that a test makes and nobody judges would pass for true, so the test is told of it."""
+
+import inspect
+
+from _theoremcheck_running import running
+
+
+def expect_judgement_of(claim: object) -> None:
+    """Unless theoremcheck or a theorem made it, who know what to do with one."""
+    if (test := running()).node is None:
+        return
+    from .theorem import DECLARED
+
+    frame, place = inspect.currentframe(), ""
+    while frame and not (module := frame.f_globals.get("__name__", "")).startswith("_pytest"):
+        if module.startswith("theoremcheck.") and module.split(".")[1] not in (
+            "claims",
+            "two_routes",
+        ):
+            return
+        if not module.startswith("theoremcheck.") and frame.f_code.co_filename != "<string>":
+            if any(getattr(each.function, "__code__", None) is frame.f_code for each in DECLARED):
+                return
+            place = place or f"line {frame.f_lineno} of {frame.f_code.co_name}"
+        frame = frame.f_back
+    test.unjudged[id(claim)] = claim, place
+
+
+def taken_up(claim: object) -> None:
+    running().unjudged.pop(id(claim), None)

@@ -1,0 +1,1 @@
+"""Tables in files, as people save them. Whatever is ambiguous is refused."""
