@@ -257,6 +257,9 @@ def autoregression_bias_eq(fit: Fit, rho: float, n: int, intercept: bool = True)
     ],
     scenarios={
         "irrelevant instruments": smallest.but(weights=[0.0, 0.0]),
+        "weak instruments": smallest.but(
+            weights=smallest.weights * smallest.tau / np.linalg.norm(smallest.mean)
+        ),
         "stack loss as strong instruments": plant,
     },
     fails_when={
@@ -273,15 +276,22 @@ def anderson_rubin_law_eq(fit: Fit, model: LinearModel, direct: float = 0.0) -> 
     The input x is correlated with the noise, so least squares is biased. To test a value β, regress
     y − xβ on the instruments. At the true value that is ε alone, so it does not matter how x
     depends on them. Here P_Z projects onto their span. The price of weak instruments is low power,
-    and wide confidence sets.
+    and wide confidence sets: at the wrong value β* + ½ the law here is a noncentral F, whose
+    noncentrality is the instruments' strength, ‖E x‖²/τ².
     """
     Z, beta = model.X, 1.5
 
-    def statistic(rng: Rng, size: int) -> Array:
+    def statistic(tested: float, rng: Rng, size: int) -> Array:
         noise = model.noise(rng, size)
         # The model is the first stage, and its noise is wholly shared with y.
         x = model.mean + noise
         y = beta * x + direct * Z[:, -1] + noise
-        return anderson_rubin(fit, Z, y - beta * x)
+        return anderson_rubin(fit, Z, y - tested * x)
 
-    return Distribution(statistic, scipy.stats.f(model.d, model.n - model.d))
+    freedom, strength = (model.d, model.n - model.d), model.mean @ model.mean / model.tau**2
+    return {
+        "at the true value": Distribution(partial(statistic, beta), scipy.stats.f(*freedom)),
+        "at a wrong value": Distribution(
+            partial(statistic, beta + 0.5), scipy.stats.ncf(*freedom, strength + 1e-12)
+        ),
+    }

@@ -71,7 +71,7 @@ def separated(X: Array, y: Array) -> bool:
     By Stiemke's lemma, it is so unless a positive combination of the signed rows vanishes.
     """
     signed = X.T * (2 * y - 1)
-    return bool(scipy.optimize.nnls(signed, -signed.sum(axis=1))[1] > 1e-7)
+    return bool(scipy.optimize.nnls(signed, -signed.sum(axis=1), maxiter=1000)[1] > 1e-7)
 
 
 def in_general_position(X: Array) -> bool:
@@ -131,9 +131,8 @@ def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
     With an intercept, it says that the fitted probabilities add up to the number of ones. To first
     order the error is (XᵀDX)⁻¹Xᵀ(y − p), a sum of independent terms, which gives the second.
 
-    That the score Xᵀ(y − p) has covariance XᵀDX is checked exactly. The limit is checked more
-    loosely: the squared length is within a Kolmogorov distance of 0.1 of χ²(d), which alone would
-    not notice an error of 15% in the covariance.
+    That the score Xᵀ(y − p) has covariance XᵀDX is checked exactly. For the limit, the squared
+    length must be within a Kolmogorov distance of 0.025 of χ²(d).
     """
     X, p = truth.X, probability(truth.mean)
 
@@ -151,7 +150,7 @@ def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
             lambda rng, size: fit(X, labels(rng, size), 0.0),
             truth.weights,
             precision,
-            within=0.1,
+            within=0.025,
         ),
     }
 
@@ -254,7 +253,7 @@ def poisson_tendsto_normal(fit: Fit, truth: LinearModel, phi: float | Array, rng
             lambda rng, size: fit(X, counts(mu, phi, rng, size), 0.0),
             truth.weights,
             information(X, mu) / np.mean(phi),
-            within=0.05,
+            within=0.02,
         ),
     }
 

@@ -79,12 +79,15 @@ def loss_step_le_of_short_step(
     h₁ = σ₁²/n is the largest curvature. As η shrinks, θ may too.
     """
     J, w = Objective(model, model.labels(rng)), rng.normal(size=(32, model.d))
+    # At the first point the gradient lies midway between the steepest and the flattest direction.
+    w[0] = J.minimiser + model.V[:, [0, -1]] @ (1 / curvatures(model)[[0, -1]])
     eta = eta_h / curvatures(model)[0]
     stepped, step = fit(J.X, J.y, eta, 1, start=w), -eta * J.gradient(w)
     rivals = -step[None]
     if model.d > 1:
-        length, across = norm(step, axis=1, keepdims=True), rng.normal(size=(16, *w.shape))
+        length, across = norm(step, axis=1, keepdims=True), rng.normal(size=(8, *w.shape))
         across -= np.vecdot(across, step / length)[..., None] * step / length
+        across = np.vstack([across, -across])
         across *= length / norm(across, axis=-1, keepdims=True)
         angles = np.radians(np.geomspace(degrees, 180, 6))[:, None, None, None]
         rivals = np.cos(angles) * step + np.sin(angles) * across

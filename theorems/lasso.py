@@ -116,8 +116,8 @@ def lasso_pull_eq(fit: Fit, model: LinearModel, rng: Rng, sweeps: int | None = N
     caveats=[
         Caveat(
             "The lasso only drops the small weights.",
-            "It also shrinks each one that it keeps. On orthogonal columns it takes off λ/Hⱼⱼ, "
-            "however large the weight is.",
+            "It also moves those that it keeps. On orthogonal columns it takes λ/Hⱼⱼ off each, "
+            "however large the weight is. On others ‖w‖₁ shrinks, but a single weight can grow.",
             shown_by="XᵀX = nI",
         )
     ],
@@ -157,7 +157,7 @@ def lasso_eq_soft_threshold(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
 def lasso_eq_zero_iff(
     fit: Fit, model: LinearModel, rng: Rng, free_intercept: bool = False
 ) -> Claims:
-    """A finite penalty sets every weight of the lasso to zero.
+    """The lasso sets every weight to zero once the penalty reaches λmax, and no sooner.
 
     At w = 0 the residual is y, and no weight moves unless its pull |xⱼᵀy|/n exceeds λ. Below λmax
     the fit grows until the largest pull is down to λ. An intercept that is not penalised stays at

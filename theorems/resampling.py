@@ -82,6 +82,17 @@ def left_out(model: LinearModel, drawn: Array, y: Array) -> tuple[Array, Array]:
     return np.abs(y[:, :-1] - np.vecdot(X, w)), y[:, -1:] - np.vecdot(new, w)
 
 
+def ignores_order(model: LinearModel | None) -> bool:
+    """The hostile method knows only which rows it lacks. The ridge is tried on rows reversed."""
+    if model is None:
+        return True
+    drawn, back = np.arange(model.n)[None], np.r_[model.n - 2 : -1 : -1, model.n - 1]
+    errors, in_reverse = (
+        left_out(model, rows, np.cos(rows))[1] for rows in (drawn, drawn[:, back])
+    )
+    return np.allclose(errors[:, ::-1], in_reverse)
+
+
 def hostile_errors(rows: int, few: int) -> Array:
     """Entry (i, j) is the error on row i of a method that is fitted without rows i and j.
 
@@ -269,6 +280,7 @@ def split_conformal_coverage_eq(
     ],
     assuming=[
         exchangeable,
+        Assumption("the fit ignores the order of the rows", ignores_order),
         Assumption("1/(n + 1) ≤ α < 1", lambda n, alpha: 1 / (n + 1) <= alpha < 1),
     ],
     scenarios={

@@ -148,7 +148,7 @@ def quantile_count_le(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
     names=("asymptotic normality of regression quantiles", "sparsity function"),
     source="Koenker and Bassett (1978)",
 )
-def quantile_tendsto_normal(fit: Fit, model: LinearModel, q: float = 0.3) -> Claims:
+def quantile_tendsto_normal(fit: Fit, model: LinearModel, rng: Rng, q: float = 0.3) -> Claims:
     """A fitted quantile is precise where the noise is dense.
 
     Only the intercept depends on q in the limit: it moves by ξ. If the spread of the noise changes
@@ -171,7 +171,12 @@ def quantile_tendsto_normal(fit: Fit, model: LinearModel, q: float = 0.3) -> Cla
     def weights(rng: Rng, size: int) -> Array:
         return fit(X, repeated_labels(model, 11, rng, size), q)
 
+    y = repeated_labels(model, 201, rng, 2)
+    ranked = np.sort(y.reshape(2, 201, -1), axis=1)
     return {
+        "through the sample quantiles, m = 201": Exact(
+            fit(repeated(model, 201), y, q) @ model.X.T, equals=ranked[:, int(201 * q)], scale=tau
+        ),
         "below the true quantile, m = 11": Proportion(
             lambda rng, size: weights(rng, size) @ model.X.T < model.mean + tau * density.ppf(q),
             equals=scipy.stats.binom.sf(np.ceil(11 * q) - 1, 11, q),
@@ -213,14 +218,14 @@ def quantile_tendsto_normal(fit: Fit, model: LinearModel, q: float = 0.3) -> Cla
     names=("Huber loss", "M-estimator", "asymptotic relative efficiency", "95% efficiency"),
     source="Huber (1964, 1973)",
 )
-def huber_tendsto_normal(fit: Fit, model: LinearModel, m: int = 8) -> Claims:
+def huber_tendsto_normal(fit: Fit, model: LinearModel, rng: Rng, m: int = 8) -> Claims:
     """Huber's loss can cap each residual's pull, and give up only 5% efficiency on Gaussian noise.
 
     Here ψ clips its argument to ±t. To first order the fit is least squares with the noise
     ψ(ε)/Eψ′ in place of ε, and v is the variance of that noise. Under Laplace noise it is below τ².
 
-    Each row is observed m times. The check is that this noise has variance v, and that what the
-    first-order term leaves has a mean square of less than d/n of the whole.
+    Each row is observed m times. The check is that the fit solves Xᵀψ(r) = 0, that this noise has
+    variance v, and that what the first-order term leaves has a mean square under d/n of the whole.
     """
     X, tau, t = repeated(model, m), model.tau, 1.345
     v, share = tau**2 * huber_variance(model.law, t), share_within(model.law, t)
@@ -237,7 +242,10 @@ def huber_tendsto_normal(fit: Fit, model: LinearModel, m: int = 8) -> Claims:
         return np.mean((error(y) - clipped(y) @ Q) ** 2, axis=1)
 
     labels = partial(repeated_labels, model, m)
+    y = labels(rng, 8)
+    pulls = np.clip(y - fit(X, y, t * tau) @ X.T, -t * tau, t * tau) @ Q
     return {
+        "the clipped residuals pull at nothing": Exact(pulls, equals=0, scale=tau * len(X)),
         "as often low as high": Proportion(
             lambda rng, size: error(labels(rng, size)) < 0, equals=0.5, within=0.05
         ),

@@ -11,6 +11,10 @@ MUTANTS = {
         WrongFormula("p in place of p(1 − p)", "(X, p * (1 - p))", "(X, p)"),
         WrongFormula("¼ in place of p(1 − p)", "(X, p * (1 - p))", "(X, np.full_like(p, 0.25))"),
         WrongFormula("15% too much information", "(X, p * (1 - p))", "(X, 1.15 * p * (1 - p))"),
+        WrongFormula("15% too much in the limit alone", "    precision,", "    1.15 * precision,"),
+        WrongFormula(
+            "15% too little in the limit alone", "    precision,", "    precision / 1.15,"
+        ),
     ],
     "logit.separation": [
         ridged_logistic,
@@ -18,6 +22,7 @@ MUTANTS = {
     ],
     "poisson.quasi": [
         ridged_poisson,
+        WrongFormula("1.1φ in place of φ", "np.mean(phi)", "np.mean(1.1 * phi)"),
         WrongFormula("√φ in place of φ", "np.mean(phi)", "np.mean(phi) ** 0.5"),
     ],
     "glm.wilks": [
