@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 VERIFY = "-m theoremcheck verify sklearn.linear_model:Ridge"
 JOBS = {
     "verifying scikit-learn's `Ridge`": (VERIFY, VERIFY),
-    "the same, now with `--quick`": (VERIFY, f"{VERIFY} --quick"),
+    "the same with `--quick`": (f"{VERIFY} --quick", f"{VERIFY} --quick"),
     "the catalogue with its report": (CATALOGUE, CATALOGUE),
 }
 

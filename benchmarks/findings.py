@@ -24,8 +24,10 @@ def _():
     """The slope stays at zero, and nothing warns. A tighter `tol` does not help.
 
     The docs say that it stops once the gradient is under `tol`, and do not ask for centred columns.
+    The fault is public, as scikit-learn's issue 27016.
 
-    Centre the columns, or use `solver="newton-cholesky"`.
+    Standardise the columns. `solver="newton-cholesky"` is right on years alone, and can still be
+    wrong beside a column of prices.
     """
     x, y = np.arange(8.0)[:, None], [1, 0, 2, 3, 2, 5, 7, 9]
     got = sk.PoissonRegressor().fit(x + 2000, y).coef_
@@ -193,9 +195,9 @@ def _():
     return got, right
 
 
-@confirms("statsmodels' `GLM` on a perfect fit", "GLM( --as gamma)?$", "error")
+@confirms("statsmodels' `GLM` on constant labels", "GLM( --as gamma)?$", "error")
 def _():
-    """With the Gaussian or gamma family it raises, since the estimated scale is zero.
+    """With the Gaussian or gamma family it raises, since its estimate of the scale is exactly zero.
 
     The message itself asks for a report.
 
@@ -209,31 +211,15 @@ def _():
 
 @confirms("statsmodels' gamma `GLM` diverges", "GLM --as gamma", "everyday")
 def _():
-    """Its Fisher scoring has no line search. On skewed labels it overflows, or ends in a cycle.
+    """Its Fisher scoring has no line search. On skewed labels it can overflow, and then raises.
 
-    The results' `converged` is then false, and nothing warns.
+    The docs do not say that the default method can diverge.
 
-    Check `converged`, or pass `method="bfgs"`.
+    Pass `method="bfgs"`.
     """
     x, y = np.array([-0.3, -1, -2, 1, 0.3]), np.array([1, 1, 6, 3, 1])
     right = minimize(lambda w: np.sum(y * np.exp(-w * x) + w * x), [0]).x
     got = sm.GLM(y, x, sm.families.Gamma(sm.families.links.Log())).fit(maxiter=300).params
-    return got, right
-
-
-@confirms("statsmodels' gamma `GLM.fit_regularized`", "fit_regularized --as gamma", "")
-def _():
-    """Its ridge fit is not the minimiser, or is the starting point. It warns.
-
-    The docs give the penalised likelihood as the objective, for every family.
-
-    Use scikit-learn's `GammaRegressor`.
-    """
-    x, y = np.array([[-5.0], [-3.0]]), np.array([1.0, 2.0])
-    model = sm.GLM(y, sm.add_constant(x), sm.families.Gamma(sm.families.links.Log()))
-    got = model.fit_regularized(alpha=np.array([0, 33]), L1_wt=0).params
-    fitted = sk.GammaRegressor(alpha=33, tol=1e-10).fit(x, y)
-    right = [fitted.intercept_, *fitted.coef_]
     return got, right
 
 

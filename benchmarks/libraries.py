@@ -156,7 +156,7 @@ def row(target, record):
     counts = outline.counts(record)
     fragile = [r for r in record.results if r.verdict == "fragile"]
     others = (
-        r.theorem.removeprefix("stress.") if r.envelope else "stops early, and warns"
+        r.theorem.removeprefix("stress.") if r.theorem.startswith("stress.") else "everyday fits"
         for r in fragile
     )
     return [

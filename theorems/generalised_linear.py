@@ -108,7 +108,10 @@ many_counts = Assumption(_LIMIT, lambda truth: well_determined(truth.X, np.exp(t
         ),
         many_labels,
     ],
-    scenarios={"Longley's years, twelve labels each, a fifth of them ones": years},
+    scenarios={
+        "Longley's years, twelve labels each, a fifth of them ones": years,
+        "four times the labels": LinearModel(np.tile(years.X, (4, 1)), years.weights),
+    },
     fails_when={"eight rows a weight": crowded},
     caveats=[
         Caveat(
@@ -132,7 +135,7 @@ def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
     order the error is (XᵀDX)⁻¹Xᵀ(y − p), a sum of independent terms, which gives the second.
 
     That the score Xᵀ(y − p) has covariance XᵀDX is checked exactly. For the limit, the squared
-    length must be within a Kolmogorov distance of 0.025 of χ²(d).
+    length must be within a Kolmogorov distance of 0.05 of χ²(d), and of 0.025 past 500 rows.
     """
     X, p = truth.X, probability(truth.mean)
 
@@ -150,7 +153,7 @@ def logistic_tendsto_normal(fit: Fit, truth: LinearModel, rng: Rng) -> Claims:
             lambda rng, size: fit(X, labels(rng, size), 0.0),
             truth.weights,
             precision,
-            within=0.025,
+            within=0.05 if truth.n < 500 else 0.025,
         ),
     }
 

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from theoremcheck import theorems
-from theoremcheck.checks.theorems import catalogue, describe_theorem
+from theoremcheck.checks.check import Settings
+from theoremcheck.checks.theorems import catalogue, check_of, describe_theorem
 from theoremcheck.report.images import typeset
 
 THEOREMS = catalogue()
@@ -24,3 +25,10 @@ def test_it_reads_well_in_the_report(theorem):
     assert about.title.endswith(".")
     assert about.formulas
     assert all(map(typeset, about.formulas))
+
+
+@pytest.mark.parametrize("seed", [692750945, *range(20)])
+def test_a_near_rival_to_the_steepest_descent_loses_on_every_seed(seed):
+    (theorem,) = (each for each in catalogue() if each.id == "gd.steepest")
+    for scenario in (each for each in theorem.scenarios if each.counterexample):
+        assert check_of(theorem, scenario).run(Settings(seed))[0].verdict == "pass"

@@ -52,3 +52,8 @@ VALUES = {
 @pytest.mark.parametrize("name", VALUES)
 def test_value(name):
     assert_allclose(*VALUES[name], rtol=1e-12, atol=1e-14)
+
+
+def test_off_orthogonal_columns_the_lasso_can_lengthen_a_weight():
+    X, y = 2**0.5 * np.array([[1, 2], [0, 1]]), 2**0.5 * np.array([3, 1])
+    assert_allclose(estimators.lasso(X, y, 0.1), [0.7, 1.1])

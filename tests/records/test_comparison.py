@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 from zoo import results
 from zoo.sound import lstsq, ridge_by_svd
 
@@ -138,3 +139,22 @@ def test_a_looser_accuracy_is_told_and_hides_no_regression(cli, write, factor, s
         assert cli(f"{verify} --report {name}.json")[0] == 0
     found, output = cli("compare old.json new.json")
     assert (found, "Accuracy: rounding → a relative error of 0.1" in output) == (status, True)
+
+
+def test_a_fault_that_has_spread_is_a_regression_on_any_seed():
+    def record(always, seed):
+        def fit(X, y):
+            if always or len(X) < X.shape[1]:
+                raise ValueError("no")
+            return lstsq(X, y)
+
+        checks = results(MinNorm(fit), "everyday.(shapes|rank|types)", seed=seed)
+        return Record(seed=seed, results=list(checks))
+
+    assert compare(record(False, 0), record(True, 1)).regressions
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_whether_a_search_applies_does_not_depend_on_the_seed(seed):
+    (found,) = results(LinearRegression, "fwl.partial.any design", seed=seed)
+    assert found.verdict == "pass"

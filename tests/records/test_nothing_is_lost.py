@@ -1,8 +1,12 @@
 """A report replaces only our own files, and an old or partial one never passes for more."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
+
+from theoremcheck import study
 
 VERIFY = "verify my.py:fit --as min-norm -k shapes[tall]"
 GREEN = (
@@ -142,3 +146,34 @@ def test_a_studys_table_replaces_only_a_table(cli, write, folder, name):
     assert [cli(f"{command} {more}")[0] for more in ("", "--truth 2 --by n", "")] == [0, 0, 0]
     write(name, text := "Our findings:\n" + (folder / name).read_text())
     assert (cli(command)[0], (folder / name).read_text()) == (2, text)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda text: text + text.splitlines()[-1] + "\n", lambda text: text.replace("\n", ",x\n")],
+    ids=["a row", "a column"],
+)
+@pytest.mark.parametrize(
+    "command", ["study estimates.csv --estimate b --table t.csv", f"{VERIFY} --marks t.csv"]
+)
+def test_a_table_that_was_added_to_is_not_replaced(cli, write, folder, command, edit):
+    write("estimates.csv", "b,n\n1,5\n2,5\n4,5\n")
+    assert [cli(command)[0] for _ in range(2)] == [0, 0]
+    write("t.csv", text := edit((folder / "t.csv").read_text()))
+    assert (cli(command)[0], (folder / "t.csv").read_text()) == (2, text)
+
+
+def test_a_study_does_not_save_a_table_over_its_checkpoint(folder):
+    found = study(lambda rng: rng.random(), {"m": float}, {}, truth=0.5, reps=9, checkpoint="c.csv")
+    before = (folder / "c.csv").read_bytes()
+    with pytest.raises(ValueError, match="would be replaced"):
+        found.save_table("c.csv")
+    assert (folder / "c.csv").read_bytes() == before
+
+
+def test_a_replay_in_a_clone_leaves_the_catalogues_report_alone(shell, folder):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "theorems", folder / "theorems")
+    shutil.copy(root / "conftest.py", folder)
+    assert shell("pytest theorems/ridge.py -k formula")[0] == 0
+    assert sorted(path.name for path in folder.glob("reports/*")) == ["part.html", "part.json"]

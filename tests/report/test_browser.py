@@ -14,17 +14,17 @@ from zoo.sound import normal_equations
 
 from theoremcheck import LeastSquares
 from theoremcheck.checks.theorems import catalogue
-from theoremcheck.decision.evidence import CAPACITY
+from theoremcheck.decision.evidence import CAPACITY, Verdict
 from theoremcheck.record.assemble import merge
 from theoremcheck.record.files import read
-from theoremcheck.record.schema import BUILT_IN, Description, Record
+from theoremcheck.record.schema import BUILT_IN, Description, Record, Result
 from theoremcheck.report.publish import publish
 from theoremcheck.theorems import HEADLINES
 
 SCRIPT = "<script>alert(1)</script>"
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
 # Long enough to catch only a hang. Playwright's own limits time the page, on a busy machine.
-PATIENCE_MS = 300_000
+PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -220,8 +220,8 @@ def test_a_chapter_prints_alone_and_a_figure_is_saved(visit):
 def test_the_keyboard_can_skip_to_the_text(visit):
     page = visit()
     page.keyboard.press("Tab")
-    expect(page.locator(".skip")).to_be_focused()
-    expect(page.locator(".skip")).to_be_in_viewport()
+    expect(page.locator(".to-content")).to_be_focused()
+    expect(page.locator(".to-content")).to_be_in_viewport()
 
 
 def test_one_subjects_findings_are_not_shown_under_another(visit):
@@ -290,3 +290,14 @@ def test_dark_on_screen_and_light_in_print(visit):
     page.emulate_media(media="print")
     assert page.evaluate(red_in_text) < 60
     expect(page.get_by_role("searchbox")).to_be_hidden()
+
+
+def test_every_badge_can_be_seen(browser, tmp_path):
+    found = [Result(theorem=str(each), scenario="s", subject="f", verdict=each) for each in Verdict]
+    publish(Record(results=found), tmp_path / "page.html")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        for verdict in Verdict:
+            badge = page.locator(f"[id='{verdict}'] .{verdict}").first
+            badge.scroll_into_view_if_needed()
+            expect(badge).to_be_in_viewport()

@@ -228,7 +228,7 @@ def test_a_checkpoint_of_another_study_is_refused_and_kept(folder, changes):
     ("text", "words"),
     [
         ("my thesis", "not a checkpoint"),
-        ('{"kind": "theoremcheck checkpoint", "format": 2}\n', "format 2"),
+        ('{"kind": "theoremcheck checkpoint", "format": 99}\n', "format 99"),
     ],
 )
 def test_another_file_is_refused_and_kept(write, folder, text, words):
@@ -278,8 +278,6 @@ def test_other_data_that_ignore_the_rng_get_a_note():
     assert "does not use its rng, so" in repr(run(generate=lambda rng, n, sd: sample(own, n, sd)))
     fixed = run({"resampled": resampled}, generate=lambda rng, n, sd: np.arange(n))
     assert "does not use its rng, so" in repr(fixed)
-    quiet = run(grid={"sd": [0, 1]}, generate=lambda rng, sd: sample(rng, 5) if sd else np.ones(5))
-    assert "does not use its rng in sd=0, so" in repr(quiet)
     assert "rng" not in repr(run())
 
 

@@ -150,3 +150,31 @@ def test_an_idle_plugin_works_out_no_paths(run):
                 return (yield)
     """
     assert run(conftest=conftest, test_it="def test_it(): pass")[0] == 0
+
+
+def test_a_claim_that_nobody_judged_is_red_and_names_the_assertion(run):
+    status, output, _ = run(test_it="def test_it():\n    Mean(u, equals=7.0)")
+    assert (status, "Call assert_mean(...)" in output) == (1, True)
+
+
+def test_last_failed_is_not_green_while_a_failed_theorem_was_not_run(run, pytester):
+    files = {"helper": declaration("t", 2), "test_a": "import helper\n" + CHECKED}
+    files["test_b"] = "import os\ndef test_it(): assert os.path.exists('mended')"
+    assert run(apart=True, **files)[0] == 1
+    (pytester.path / "mended").touch()
+    assert run("--last-failed", apart=True, **files)[0] == 1
+
+
+def test_each_parameter_of_a_fixture_is_a_subject_of_its_own(run):
+    test_it = """
+        FACTOR = [1]
+
+        @pytest.fixture(params=[1, 2], autouse=True)
+        def factor(request):
+            FACTOR[0] = request.param
+
+        @verify(MinNorm(lambda X, y: FACTOR[0] * np.linalg.lstsq(X, y)[0], name="f"), quick=True)
+        def test_it(check): check()
+    """
+    verdicts = {each["subject"]: each["verdict"] for each in run("-k", "tall", test_it=test_it)[2]}
+    assert verdicts == {"f (factor=1)": "pass", "f (factor=2)": "fail"}

@@ -9,6 +9,8 @@ import pytest
 from distributed import LocalCluster
 
 from theoremcheck import sweep
+from theoremcheck._base import WorkerLost
+from theoremcheck._parallel import spread
 
 SUBJECT = """
 import os, pathlib, time
@@ -82,3 +84,13 @@ def test_a_sweep_from_a_users_module(write, folder, monkeypatch, cluster):
     serial = sweep(largest, grid)
     assert sweep(largest, grid, jobs=2).equals(serial)
     assert sweep(largest, grid, scheduler=cluster.scheduler_address).equals(serial)
+
+
+def test_a_task_that_the_cluster_cancels_is_a_lost_worker(cluster, monkeypatch):
+    def cancelling(futures, **options):
+        futures[0].cancel()
+        return futures
+
+    monkeypatch.setattr("distributed.as_completed", cancelling)
+    with pytest.raises(WorkerLost, match="cancelled"):
+        list(spread(time.sleep, [0.5], scheduler=cluster.scheduler_address))

@@ -42,9 +42,9 @@ def test_a_quick_run_catches_nine_faults_in_ten():
 def test_a_quick_run_says_that_it_is_one(verify):
     status, output, record = verify("sound --as min-norm --quick")
     assert (status, "narrowed by --quick" in output) == (0, True)
-    assert {result["theorem"].split(".")[0] for result in record["results"]} == {
-        "everyday",
-        "invariant",
+    ids = {result["theorem"] for result in record["results"]}
+    assert {id for id in ids if not id.startswith(("everyday", "invariant"))} == {
+        "stress.real_columns"
     }
 
 

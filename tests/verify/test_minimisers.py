@@ -328,4 +328,4 @@ def test_a_column_of_years_does_not_excuse_a_fault():
 
     design = OwnDesign.from_frame(pd.DataFrame({"year": 2000 + x[:, 0], "y": C}), "y")
     subject = kinds.Poisson(fit, loss="sum", intercept=True)
-    assert "standardised" in first_red(subject, "design", design=design).summary
+    assert "on an average row" in first_red(subject, "design", design=design).summary

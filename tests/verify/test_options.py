@@ -6,7 +6,7 @@ import pytest
 import scipy.linalg
 import scipy.sparse.linalg
 import statsmodels.api as sm
-from released.surface import SUBJECTS
+from released import surface
 from sklearn import linear_model
 from zoo import first_red, results
 
@@ -16,6 +16,8 @@ from theoremcheck.checks.check import Settings
 from theoremcheck.checks.targets import as_subject
 from theoremcheck.kinds import table
 
+# The other kinds are tried through the table of kinds.
+SUBJECTS = dict(list(surface.SUBJECTS.items())[:11])
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(37, 4)), columns=list("abcy"))
 # Each option, and how a call shows that it was acted on.
 OPTIONS = {

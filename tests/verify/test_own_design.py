@@ -41,6 +41,8 @@ def design_from(folder, text):
         NAMED.replace("b,", "b\u2028b\x0cb,"),
         CLEAN.replace("\n", "\r"),
         CLEAN.upper(),
+        CLEAN.encode("utf-16"),
+        NAMED.replace("b,", "Zoë,").encode("cp1252"),
         "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.split())),
     ],
 )
@@ -53,21 +55,22 @@ def test_a_file_as_people_save_it_gives_the_clean_result(folder, text):
     ("text", "cause"),
     [
         (CLEAN.replace("-1", ""), "Line 3, column 'age', is missing"),
-        (CLEAN.replace("-1", "n/a"), "Line 3, column 'age', holds 'n/a'"),
+        (CLEAN.replace("-1", "n/a"), "Line 3, column 'age', is missing"),
+        (CLEAN.replace("-1", "none yet"), "Line 3, column 'age', holds 'none yet'"),
         (CLEAN.replace("14", '"1,400.5"'), "no grouping"),
-        (CLEAN.replace("14", "1,4"), "Line 3 has 4 cells"),
+        (CLEAN.replace("14", "1,4"), "Line 3 has more cells"),
         (CLEAN.replace("age", "size"), "Two columns are named 'size'"),
         (CLEAN.replace("price", "cost"), "likeliest header is"),
         ('a,street,price\n1,"Elm,3\n2,Oak",5\n4,Ash,8\n', "opens a quotation"),
-        ("a,new,price\n1,True,3\n2,,5\n4,,8\n", "column of true and false"),
+        ("a,new,price\n1,True,3\n2,maybe,5\n4,no,8\n", "column of true and false"),
         (CLEAN + "16.25,12,84.75\n", "totals"),
         ("size;price\n1.200;3\n2.500;4\n3;8\n", "decimals or thousands"),
         ("size\tprice\n1.200\t3\n950\t4\n3\t8\n", "decimals or thousands"),
         (CLEAN.replace("\n", ",Oak\n").replace("14,", '14,"'), "Line 3 opens a quotation"),
         ("flag,price\nTrue,1\n,2\nfalse,4\n", "Line 3, column 'flag', is missing"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
-        ("size,price\n", "nothing to fit"),
-        pytest.param("size,price\n" + "1,2\n" * 20_001, "limit is 20,000", id="too many rows"),
+        (b"PK\3\4\0\0price", "not a text file"),
+        ("size,price\n", "a header and no rows"),
+        pytest.param("size,price\n" + "1,2\n" * 200_001, "200,000 rows", id="too many rows"),
     ],
 )
 def test_anything_else_names_its_cause(folder, text, cause):
@@ -75,19 +78,23 @@ def test_anything_else_names_its_cause(folder, text, cause):
         design_from(folder, text)
 
 
-def test_true_and_false_are_one_and_zero(folder):
-    design = design_from(folder, "flag,price\nTrue,1\nFALSE,2\nfalse,4\n")
-    assert design.X.ravel().tolist() == [1, 0, 0]
+def test_true_and_yes_are_one_and_false_and_no_are_zero(folder):
+    design = design_from(folder, "flag,price\nTrue,no\nFALSE,Yes\nfalse,yes\n")
+    assert (design.X.ravel().tolist(), design.y.tolist()) == ([1, 0, 0], [0, 1, 1])
+
+
+def test_a_long_table_is_read(folder):
+    assert len(design_from(folder, "size,price\n" + "1,2\n2,5\n3,4\n" * 10_000).y) == 30_000
 
 
 def test_a_cell_of_text_may_have_several_lines(folder):
     assert len(design_from(folder, NAMED.replace("\nb,", '\n"b,\nor so",')).y) == 5
 
 
-def test_a_wide_file_is_refused_at_its_first_row(folder):
-    names = ",".join(f"x{i}" for i in range(5000))
+def test_a_wide_file_is_refused_before_its_cells_are_examined(folder):
+    names = ",".join(f"x{i}" for i in range(600))
     with pytest.raises(DeclarationError, match="limit is"):
-        design_from(folder, f"{names},price\n{'1,' * 5000}1\nthis row is never read\n")
+        design_from(folder, f"{names},price\n{'1,' * 600}1\nthis row is never examined\n")
 
 
 def test_the_output_states_each_choice(cli, write):
@@ -104,7 +111,7 @@ def test_a_fault_that_only_these_data_show_is_found():
     design = OwnDesign.from_frame(frame.assign(y=1e-8 * frame.turnover + 5 * frame.flag), "y")
 
     assert verdict(MinNorm(lstsq), design) == "pass"
-    assert verdict(MinNorm(lambda X, y: np.linalg.lstsq(X, y, 1e-6)[0]), design) == "fragile"
+    assert verdict(MinNorm(lambda X, y: np.linalg.lstsq(X, y, 1e-6)[0]), design) == "fail"
     assert verdict(MinNorm(lambda X, y: np.full(2, np.nan)), design) == "error"
 
 

@@ -1,4 +1,5 @@
 import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -38,8 +39,8 @@ def test_normal_equations_are_fragile_on_collinear_columns():
 def test_speaking_up_under_stress_is_not_fragile(signal):
     def careful(X, y):
         if np.linalg.cond(X) > 1e5:
-            with np.errstate(divide={"warns": "warn", "raises": "raise"}[signal]):
-                np.log(0)
+            with warnings.catch_warnings(action="error") if signal == "raises" else nullcontext():
+                warnings.warn("X is ill conditioned.", stacklevel=1)
         return normal_equations(X, y)
 
     (result,) = results(LeastSquares(careful), "stress.collinearity")

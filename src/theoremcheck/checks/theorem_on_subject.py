@@ -113,7 +113,7 @@ class _Run:
         return list(found.values())
 
     def _inputs(self) -> Iterator[Arguments]:
-        """If it can fit none of this seed's, the same ones on every seed, so that the check applies."""
+        """If it can fit none of this seed's, fixed ones, so that the check applies on any seed."""
         yield from self.trial.inputs(_SEARCHED_INPUTS if self._known_true else SEARCHED_INPUTS)
         if self.trial.scenario.searched and not self.fit.made:
             self.fit.refusals = 0

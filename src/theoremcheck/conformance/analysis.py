@@ -72,7 +72,7 @@ class Analysis:
 
     @property
     def _has_coefficients(self) -> bool:
-        shapes = {np.shape(each.get("w")) for each in (self.outcome.answer, self.right)}
+        shapes = {np.shape(each.get("w", 0)) for each in (self.outcome.answer, self.right)}
         return shapes == {(self.problem.d,)}
 
     @property
@@ -98,6 +98,10 @@ class Analysis:
             <= _NOTICEABLE
         ):
             if self.subject.error_under_stress(self.problem, got, right) <= _NOTICEABLE:
+                if np.isclose(got["b"], right["b"], rtol=_NOTICEABLE):
+                    levels = (self.problem.centre[0] @ a["w"] + a["b"] for a in (got, right))
+                    words = "gives Xw + b = {} on an average row, where {} is right"
+                    return words.format(*side_by_side(*levels))
                 return "gives an intercept of {}, where {} is right".format(
                     *side_by_side(got["b"], right["b"])
                 )

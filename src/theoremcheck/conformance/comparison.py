@@ -15,8 +15,6 @@ from .inputs import Maker
 from .kind import Kind, Sample
 from .samples import errors_of, sample_of
 
-# A solver that stops further than this from the answer has not kept one digit of it.
-FAR_SHORT = 0.1
 _WORTH_A_LOOK = 1e-3
 _LOOKAHEAD = 32
 # Exact answers are slow. Only problems this small get one before they have missed.
@@ -111,7 +109,7 @@ class Comparison:
                 worst = int(errors.argmax())
                 single = problem.but(y=problem.y[worst])
                 got, right = ({k: v[worst] for k, v in each.items()} for each in (got, right))
-            if miss.error <= min(stopping.usual_error(subject, single, got), FAR_SHORT):
+            if miss.error <= min(stopping.usual_error(subject, single, got), stopping.FAR_SHORT):
                 return self._stopped(miss, Sample(single, got, right, True, miss.error))
             right = right if exactly and single is problem else subject.right_answer(single)
             error = float(errors_of(subject, single, got, right))

@@ -128,14 +128,14 @@ def columns(subject: Kind) -> Scenarios:
 
 
 def experiments(subject: Kind) -> Scenarios:
-    """It is right on designed experiments: orthogonal columns and small whole numbers, which tie."""
+    """It is right on designed experiments: orthogonal columns and whole numbers, which tie."""
 
     def with_ties(make: Maker, X: Array) -> Problem:
         """In half of them two effects are equal by design, and in the rest often by chance."""
         noise = make.rng.integers(-2, 3, len(X))
         if make.rng.random() < 0.5:
             return make.pose(X, noise + 2.0)
-        effects = make.rng.integers(-2, 3, X.shape[1])
+        effects = make.rng.integers(-2, 3, (X.shape[1],))
         effects[:2] = make.rng.choice([2, 3])
         return make.pose(X, X @ effects + noise[0] * (1 - X.any(axis=1) + X.prod(axis=1)))
 

@@ -14,14 +14,14 @@ from theoremcheck.problems.problem import NoAnswer, Problem
 from theoremcheck.record.schema import Finding
 
 from .as_code import as_code
-from .comparison import FAR_SHORT, Comparison, Miss
+from .comparison import Comparison, Miss
 from .diagnosis import IN_PART, diagnose, neighbours
 from .inputs import Maker
 from .kind import Kind
 from .remedies import remedy_for
 from .samples import digits, sample_of
 from .shrinking import shrink
-from .stopping import habit, is_an_early_stop
+from .stopping import FAR_SHORT, habit, is_an_early_stop
 
 _SINGLES_OF_A_BATCH = 32
 

@@ -42,7 +42,7 @@ class Untouched:
 
 @dataclass(frozen=True)
 class Demand:
-    """What a fit must do besides being close. A `complaint` is a verdict, and completes "It ..."."""
+    """What a fit must do besides being close. A `complaint` completes "It ..."."""
 
     problems: Callable[[Maker], Iterator[Problem]]
     complaint: Callable[[Sample], tuple[Verdict, str] | None]

@@ -202,7 +202,7 @@ class Kind(Subject, ABC):
         return None
 
     def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
-        """Whether a sound iteration might have stopped at this answer, on its way to the right one."""
+        """Whether a sound iteration might stop at this answer, on its way to the right one."""
         return self.iterative
 
     def covers(self, problem: Problem) -> bool:

@@ -130,8 +130,9 @@ def partial_fit(subject: Kind) -> Scenarios:
         return Pieces(rows=rows, cuts=(problem.n // 2, problem.n * 4 // 5))
 
     excuse = "an approximate solver does not promise that one pass equals a fit"
+    iterates = subject.rtol or subject.randomised or subject.iterative
     fault = "partial_fit over pieces is not the fit to all rows."
-    return {"in pieces": Uses(use, fault, excuse=excuse * bool(subject.rtol or subject.randomised))}
+    return {"in pieces": Uses(use, fault, excuse=excuse if iterates else "")}
 
 
 ALL: Sequence[Family] = (predict, refit, frames, outputs, partial_fit)

@@ -188,7 +188,8 @@ def _columns_at_fault(subject: Kind, problem: Problem, names: Sequence[str], pos
     ranges = [
         f"{names[j]}, from {X[:, j].min():,.6g} to {X[:, j].max():,.6g}" for j in sorted(guilty)
     ]
-    return f"The {'column at fault is' if len(guilty) == 1 else 'columns at fault are'} {', and '.join(ranges)}."
+    which = "column at fault is" if len(guilty) == 1 else "columns at fault are"
+    return f"The {which} {', and '.join(ranges)}."
 
 
 def _closely(subject: Kind, problem: Problem, posed: Change, rng: Rng) -> Finding | None:

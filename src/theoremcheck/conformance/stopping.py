@@ -24,7 +24,9 @@ from .samples import errors_of, sample_of
 _SHAPES = [(12, 3), (20, 5), (30, 4), (50, 10), (40, 6), (150, 3), (200, 4), (60, 16), (8, 14)]
 # Of X and of y. An absolute tolerance is tighter in one of these. Powers of two keep ties exact.
 _UNITS = [(1, 1024), (1 / 32, 1), (4, 1), (32, 1)]
-_HEAVY = 30
+# A solver that stops further than this from the answer has not kept one digit of it.
+FAR_SHORT = 0.1
+_HEAVY, _BLOWN_UP = 30, 1e3
 # Below this, times the condition number, an error is no sign of an iteration.
 _ROUNDING = 1e-11
 # An ordinary solver is off by no more than this on a plain problem: as a rule, and at worst.
@@ -75,8 +77,12 @@ def usual_error(subject: Kind, problem: Problem, got: Answer) -> float:
 def excuses(subject: Kind, missed: Sample) -> bool:
     """Whether an ordinary stopping rule explains the error of this fit."""
     usual = usual_error(subject, missed.problem, missed.got)
-    if not usual or missed.error <= usual or is_flat(subject, missed):
+    if not usual or missed.error <= min(usual, FAR_SHORT) or is_flat(subject, missed):
         return bool(usual)
+    if missed.error > FAR_SHORT and not (_is_erratic(subject, missed) or _jumps(subject, missed)):
+        return False  # No rule stopped it: it ran out of steps, with not one digit right.
+    if missed.error <= usual:
+        return True
     loosest = max(_LOOSEST_RESIDUAL * _hardness(subject, missed.problem), _SCATTER * usual)
     return missed.error <= loosest * _remoteness(missed) and is_an_early_stop(subject, missed)
 
@@ -103,6 +109,8 @@ def _habit(subject: Kind, layout: Layout) -> Habit:
     hard = _samples(subject, (eased(each.problem, 2.0) for each in plain))
     rough = _roughest(subject, plain + hard)
     if not rough or not all(subject.could_be_iterate(s.problem, s.got) for s in rough[:3]):
+        return Habit()
+    if rough[0].error > _BLOWN_UP:
         return Habit()
 
     # Where the solver is at its best, whatever error is left belongs to the formula.
@@ -165,7 +173,8 @@ def _roughest(subject: Kind, samples: list[Sample]) -> list[Sample]:
 
 
 def _in_each_unit(subject: Kind, problems: list[Problem]) -> Iterator[list[Sample]]:
-    for units in _UNITS:
+    """A user's own parameters have no known dimensions, so other units make another problem."""
+    for units in _UNITS if subject.dimensions.keys() >= set(subject.takes) else [(1, 1)]:
         yield _samples(subject, (in_units(subject, problem, *units) for problem in problems))
 
 
@@ -192,7 +201,7 @@ def _flattened(answer: Answer) -> Array:
 
 
 def _remoteness(sample: Sample) -> float:
-    """How much looser an absolute tolerance, or slower a fixed step, is for numbers far from one."""
+    """How much looser an absolute tolerance, or slower a fixed step, is far from one."""
     answer = _flattened(sample.right)
     X, y, w = (
         float(np.mean(each**2.0)) or 1.0 for each in (sample.problem.X, sample.problem.y, answer)
@@ -228,7 +237,7 @@ def _easier_twins(subject: Kind, problem: Problem) -> Iterator[Problem]:
 
 
 def _stopped(subject: Kind, sample: Sample) -> bool:
-    """Rounding also makes an error jump, but at every turn, or from one flat stretch to the next."""
+    """Rounding also makes an error jump, but at every turn, or between flat stretches."""
     if _is_erratic(subject, sample) or _melts(subject, sample):
         return True
     return _jumps(subject, sample) == 1 and not _is_blunt(subject, sample)
@@ -239,7 +248,7 @@ def _is_unsteady(subject: Kind, sample: Sample) -> bool:
 
 
 def _is_erratic(subject: Kind, sample: Sample) -> bool:
-    """Whether the error turns on the last digits of X, as with a random start or a rough gradient."""
+    """Whether the error turns on the last digits of X, as from a random start or rough gradient."""
     again = sample_of(subject, sample.problem.but(X=sample.problem.X * (1 + 1e-14)))
     return subject.randomised or bool(again and abs(again.error / sample.error - 1) > _LEAST_JUMP)
 
@@ -247,7 +256,7 @@ def _is_erratic(subject: Kind, sample: Sample) -> bool:
 def _is_blunt(subject: Kind, sample: Sample) -> bool:
     """Whether a change in the tenth digit of X leaves a part of the answer just as it was."""
     nudged = subject.ask(sample.problem.but(X=sample.problem.X * (1 + 1e-10))).answer
-    parts = [(part, nudged.get(name)) for name, part in sample.got.items() if part.size > 1]
+    parts = [(part, nudged.get(name, ())) for name, part in sample.got.items() if part.size > 1]
     return any(part.any() and np.array_equal(part, other) for part, other in parts)
 
 
@@ -261,7 +270,7 @@ def _melts(subject: Kind, sample: Sample) -> bool:
 def _jumps(subject: Kind, sample: Sample) -> int:
     """How often the error jumps along the roughest very short stretch of a path of problems.
 
-    The piece that stands out most is cut again and again. A bend fades under that, and a jump stays.
+    The piece that stands out most is cut again and again. A bend then fades, and a jump stays.
     """
     problem = sample.problem
     # Adding other rows keeps the rank, and changes the answer and the steps that it takes.

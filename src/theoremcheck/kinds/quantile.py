@@ -28,6 +28,7 @@ class Quantile(Pinball):
 
     title = "quantile regression"
     takes = ("q",)
+    dimensions = {**Pinball.dimensions, "q": (0, 0)}
     class_parameters = {"q": "quantile"}
     understands = EVERY_EXTRA
     builtin = estimators.quantile

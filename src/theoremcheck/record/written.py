@@ -1,6 +1,6 @@
 """Tables and figures replace only what theoremcheck wrote, and nobody has changed since.
 
-A table has no room for a mark of ours. So a hidden file beside it holds the digest of what we wrote.
+A table has no room for a mark of ours. So a hidden file beside it holds its digest.
 """
 
 import hashlib
@@ -31,8 +31,8 @@ def require_untouched(path: Path, new: bytes = b"") -> None:
         old = _content(path)
         if old not in (b"", new) and _receipt(old) != _content(_receipt_for(path)):
             raise RecordError(
-                f"{path} would be replaced, but it has been edited, or this release of theoremcheck "
-                "did not write it. Choose another name, or remove that file."
+                f"{path} would be replaced, but it has been edited, or this release of "
+                "theoremcheck did not write it. Choose another name, or remove that file."
             )
 
 

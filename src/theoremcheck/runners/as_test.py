@@ -59,7 +59,7 @@ def run_as_test(
 
 def _variant_of(node: Any) -> str:
     """The parameters of a test besides its check, under each of which the subject may differ."""
-    spec = getattr(node, "callspec", None)
+    spec: Any = getattr(node, "callspec", None)
     others = {name: value for name, value in spec.params.items() if name != "check"} if spec else {}
     return ", ".join(
         f"{name}={value}"

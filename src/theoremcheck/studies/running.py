@@ -82,8 +82,8 @@ class Replicates:
             if (rep := self._first_changed(cell, name, _REPEATED_IF_EDITED * edited)) is None:
                 continue
             # One that no seed replays differs anyway, so only its code can tell.
-            twice = (self._again(cell, name, rep) for _ in range(2))
-            if edited or np.array_equal(*twice, equal_nan=True):
+            once, twice = (self._again(cell, name, rep) for _ in range(2))
+            if edited or np.array_equal(once, twice, equal_nan=True):
                 raise DeclarationError(
                     f"{name} now gives other numbers on replicate {rep} than it did in the study. "
                     "So it or generate has changed, or a variable that they use, such as that of a "

@@ -19,6 +19,8 @@ from .numbers import (
 from .sheet import Sheet, read_sheet, reading
 
 MOST_ROWS, MOST_COLUMNS, MOST_BYTES = 200_000, 50, 250_000_000
+# Columns of text may stand beside those of numbers.
+_WIDEST = 10 * MOST_COLUMNS
 
 
 def require_size(rows: int, columns: int) -> None:
@@ -46,6 +48,11 @@ def read_table(
         require_size(len(sheet.cells), 0)
         refuse_named_totals(sheet.cells)
         labels = sheet.column(target)
+        if not columns and sheet.cells.shape[1] > _WIDEST:
+            raise DeclarationError(
+                f"It has {sheet.cells.shape[1]:,} columns, and the limit is {MOST_COLUMNS} of "
+                "numbers. Choose some, with --columns."
+            )
         used, left_out = _chosen(sheet, labels, columns) if columns else _numeric(sheet, labels)
         require_size(0, len(used))
         numbers, choices = as_numbers([*used, labels], sheet.delimiter)

@@ -1,5 +1,6 @@
 """Which columns of a sheet hold numbers, and what those numbers are."""
 
+import math
 import re
 import string
 from collections.abc import Sequence
@@ -136,7 +137,7 @@ def refuse_totals(numbers: Sequence[pd.Series]) -> None:
     """A last row that is the sum of those above it."""
     ends = [(each.iloc[-1], each.iloc[:-1].sum()) for each in numbers if len(each) > 3]
     ends = [(last, total) for last, total in ends if total and not np.isnan(last)]
-    if len(ends) > 1 and np.allclose(*np.transpose(ends), rtol=1e-4, atol=0):
+    if len(ends) > 1 and all(math.isclose(*each, rel_tol=1e-4) for each in ends):
         raise DeclarationError(
             f"Line {numbers[0].index[-1]} holds the totals of the columns. Remove it."
         )

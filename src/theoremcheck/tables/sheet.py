@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -89,7 +90,8 @@ def _spellings(name: str, cells: Collection[str]) -> list[str]:
 
 
 def _text_of(path: Path) -> str:
-    found = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=100).best()
+    matches = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=100)
+    found = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = str(found or "\0").removeprefix("\ufeff")
     if "\0" in text:
         raise DeclarationError("It is not a text file. Save it as CSV.")
@@ -171,18 +173,15 @@ def _cells(
             low_memory=False,
         ).iloc[1:]
     except pd.errors.ParserError as error:
-        cause = str(error).removeprefix("Error tokenizing data. C error: ").strip()
-        raise DeclarationError(
-            f"{cause}. Close any quotation, and quote cells that hold a {delimiter!r}."
-        ) from None
+        if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):
+            raise _unclosed(unclosed[1]) from None
+        long = re.search(r"in line (\d+)", str(error))
+        raise _too_long(int(long[1]) - 1, delimiter) if long else csv.Error(error) from None
     cells.index += above
     if '"' in body:
         cells.index += _line_breaks(cells, delimiter).cumsum().shift(fill_value=0).to_numpy()
     for line in cells.index[cells.pop(width).notna()][:1]:
-        raise DeclarationError(
-            f"Line {line} has more cells than the header. Remove any note or footer, and quote "
-            f"cells that hold a {delimiter!r}."
-        )
+        raise _too_long(line, delimiter)
     return cells.dropna(how="all") if all(column.hasnans for _, column in cells.items()) else cells
 
 
@@ -193,10 +192,21 @@ def _line_breaks(cells: pd.DataFrame, delimiter: str) -> pd.Series:
         broken = [each for each in column.dropna().unique() if "\n" in str(each)]
         for text in broken:
             if text.count(delimiter) >= cells.shape[1] - 2:
-                raise DeclarationError(
-                    f"Line {column.index[column == text][0]} opens a quotation that takes in the "
-                    "rows below it. Close it, or remove the quotation mark."
-                )
+                raise _unclosed(column.index[column == text][0])
         if broken:
             breaks += column.map({text: text.count("\n") for text in broken}).fillna(0).astype(int)
     return breaks
+
+
+def _too_long(line: int, delimiter: str) -> DeclarationError:
+    return DeclarationError(
+        f"Line {line} has more cells than the header. Remove any note or footer, and quote cells "
+        f"that hold a {delimiter!r}."
+    )
+
+
+def _unclosed(line: object) -> DeclarationError:
+    return DeclarationError(
+        f"Line {line} opens a quotation that takes in the rows below it. Close it, or remove the "
+        "quotation mark."
+    )

@@ -55,7 +55,7 @@ class Pinball(Regression):
         """A fit through d of the points is where a linear programme ends, and reweighting never."""
         residuals = problem.net_y - problem.X @ answer["w"] - answer.get("b", 0.0)
         met = np.abs(residuals) <= 1e-13 * np.abs(problem.net_y).max()
-        return np.count_nonzero(met & problem.X.any(axis=1)) < problem.d + problem.intercept
+        return bool(np.count_nonzero(met & problem.X.any(axis=1)) < problem.d + problem.intercept)
 
     def rounding(self, problem: Problem) -> float:
         return max(super().rounding(problem), _SIMPLEX_TOLERANCE)

@@ -107,7 +107,7 @@ def _is_past_any_tolerance(sample: Sample) -> bool:
     """
     (X, y), w, p = sample.problem.plain, sample.got["w"], sample.problem
     residual = np.linalg.norm(X.T @ (y - X @ w) - ridge_of(p) * w)
-    return bool(residual > 2 * _LOOSEST_TOLERANCE * max(np.linalg.norm(y @ X), 100 * p.n))
+    return bool(residual > 2 * _LOOSEST_TOLERANCE * max(float(np.linalg.norm(y @ X)), 100 * p.n))
 
 
 def _conjugate_gradients(sample: Sample) -> Answer:

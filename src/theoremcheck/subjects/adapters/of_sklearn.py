@@ -25,7 +25,7 @@ def _solvers(given: Parameters, *names: str) -> list[dict[str, str]]:
 def _ridge(target: Any, given: Parameters) -> Adapter:
     given.harmless("alpha", "fit_intercept", "max_iter", "random_state", "solver")
     if given.get("positive"):
-        options = {
+        options: dict[str, Any] = {
             "loss": "sum",
             "positive": True,
             "domain": "l1 == 0",
@@ -38,7 +38,7 @@ def _ridge(target: Any, given: Parameters) -> Adapter:
     direct, sparse = solver in _DIRECT_SOLVERS, solver in ("auto", "lsqr", "sparse_cg")
     accuracy = {"sparse_rtol": rtol * sparse} if direct else {"rtol": rtol}
     randomised = solver in ("sag", "saga") and given.get("random_state") is None
-    options: dict[str, Any] = {
+    options = {
         "loss": "sum",
         "sparse": sparse,
         "many_responses": direct,
