@@ -20,7 +20,7 @@ def pytest_configure(config):
     here = config.invocation_params.dir
     only_tests = all((here / arg).is_relative_to(ROOT / "tests") for arg in config.args)
     if config.option.theorem_report is None and not only_tests:
-        from theoremcheck.runners.coverage import narrowed_by
+        from theoremcheck.testing.coverage import narrowed_by
 
         # Nor must a run of a few theorems, such as a replay.
         page = "part.html" if narrowed_by(config) else "index.html"

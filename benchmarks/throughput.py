@@ -14,12 +14,12 @@ from tables import show
 
 from theoremcheck import Mean, assert_mean
 from theoremcheck._threads import one_thread
-from theoremcheck.checks.own_fits import OwnFits
-from theoremcheck.checks.targets import as_subject
 from theoremcheck.decision.judge import judge
 from theoremcheck.estimators import solve_qr
 from theoremcheck.models import LinearModel
+from theoremcheck.regression.own_fits import OwnFits
 from theoremcheck.theorems.ridge_risk import ridge_risk_eq
+from theoremcheck.verification.targets import as_subject
 
 N, D, TAU, LAM = 50, 5, 0.5, 1e-4
 ROUNDS = 7

@@ -72,11 +72,11 @@ def _in_use() -> bool:
 
 
 def _collection() -> Any:
-    return importlib.import_module("theoremcheck.runners.collection")
+    return importlib.import_module("theoremcheck.testing.collection")
 
 
 def _strays() -> Any:
-    return importlib.import_module("theoremcheck.runners.strays")
+    return importlib.import_module("theoremcheck.testing.strays")
 
 
 def _is_catalogue(folder: Path) -> bool:
@@ -188,7 +188,7 @@ def pytest_runtest_teardown(item: pytest.Item) -> Hook:
 def pytest_runtest_makereport(item: pytest.Item) -> Hook:
     report = yield
     if _in_use():
-        from theoremcheck.runners.session import attach
+        from theoremcheck.testing.session import attach
 
         attach(item, report, item.config.stash[_ENTRIES])
     return report
@@ -230,7 +230,7 @@ class _Listener:
                 raise pytest.UsageError(f"--theorem-baseline: {error}") from None
         if self._config.option.theorem_report:
             from theoremcheck.record.destination import RecordError, reserve
-            from theoremcheck.runners.signals import interruptible
+            from theoremcheck.verification.signals import interruptible
 
             try:
                 reserve(_report_path(self._config, self._config.option))
@@ -262,7 +262,7 @@ class _Listener:
         asked = self._config.option.theorem_report or self._baseline
         lost = _failed_and_not_run(self._config, heard.ran)
         if heard.parcels or asked or (not heard.passed and ours(heard.skipped, self._config)):
-            from theoremcheck.runners.session import finish
+            from theoremcheck.testing.session import finish
 
             self._lines = finish(session, heard, self._baseline)
         if lost:

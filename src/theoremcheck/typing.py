@@ -1,5 +1,5 @@
 """Names for annotating a theorem."""
 
-from ._base import Array, Fit, Rng
+from theoremcheck._base import Array, Fit, Rng
 
 __all__ = ["Array", "Fit", "Rng"]

@@ -11,8 +11,8 @@ import pytest
 from zoo import first_red
 
 from released import surface
-from theoremcheck.checks.targets import as_subject
 from theoremcheck.record.files import encode, read
+from theoremcheck.verification.targets import as_subject
 
 RELEASED = surface.released()
 STORED = Path(__file__).with_name("stored")

@@ -12,7 +12,7 @@ from theoremcheck import (
     save_table,
     sweep,
 )
-from theoremcheck.report import exports
+from theoremcheck.studies import sweep_files
 from theoremcheck.theorems.weight_error import min_norm_risk_eq
 
 RISKY = ["=cmd()", "50% of a_b & $c^"]
@@ -114,7 +114,7 @@ def test_entries_may_lie_along_names(tmp_path):
 @pytest.mark.parametrize("grid", [[0, 0.5, 1, 1.5, 2], [0, 0.5, 1.5, 2]])
 def test_no_line_crosses_a_pole(tmp_path, monkeypatch, grid):
     drawn = []
-    monkeypatch.setattr(exports, "render", lambda plot, format: drawn.append(plot) or b"")
+    monkeypatch.setattr(sweep_files, "render", lambda plot, format: drawn.append(plot) or b"")
     found = sweep(lambda x: Exact(1 / (x - 1), equals=1 / (x - 1)), {"x": grid})
     save_figure(found, tmp_path / "figure.svg")
     assert drawn[0].series[0].theory == [-1, -2, None, 2, 1]

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from theoremcheck import LAD, Inference
 from theoremcheck.kinds import Problem
-from theoremcheck.kinds.shared.squares import exact_least_squares
+from theoremcheck.regression.shared.squares import exact_least_squares
 
 
 def problem(columns, y, weights=None, **options):

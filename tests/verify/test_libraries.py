@@ -13,7 +13,7 @@ from zoo import first_red, results
 from zoo.sound import classical, lstsq
 
 from theoremcheck import Inference, LeastSquares, MinNorm, kinds
-from theoremcheck.checks.targets import as_subject
+from theoremcheck.verification.targets import as_subject
 
 HEADLINE = "(minnorm.(formula|pythagoras|risk)|ridge.(risk|formula|slope0|beats)|mse.train|crb)"
 

@@ -15,8 +15,8 @@ from zoo.lasso import lasso
 from zoo.minimisers import LOSSES, by_halved_newton, huber_by_reweighting
 
 from theoremcheck import DeclarationError, kinds, verify
-from theoremcheck.checks.own_design import OwnDesign
 from theoremcheck.kinds import Problem
+from theoremcheck.regression.own_design import OwnDesign
 
 rng = np.random.default_rng(0)
 X, A = rng.normal(size=(41, 4)), rng.uniform(0.5, 2, 41)

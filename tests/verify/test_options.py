@@ -13,8 +13,8 @@ from zoo import first_red, results
 import theoremcheck
 from theoremcheck import DeclarationError, verify
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.targets import as_subject
 from theoremcheck.kinds import table
+from theoremcheck.verification.targets import as_subject
 
 # The other kinds are tried through the table of kinds.
 SUBJECTS = dict(list(surface.SUBJECTS.items())[:11])

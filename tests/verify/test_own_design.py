@@ -5,8 +5,8 @@ from zoo.sound import lstsq
 
 from theoremcheck import LAD, DeclarationError, MinNorm
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.own_design import OwnDesign
 from theoremcheck.checks.verification import verification
+from theoremcheck.regression.own_design import OwnDesign
 from theoremcheck.tables.design import read_table
 
 CLEAN = "size,age,price\n1.5,3,10.25\n2.5,-1,14\n4,2,21.5\n5.25,7,22\n3,1,17\n"

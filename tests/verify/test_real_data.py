@@ -13,7 +13,7 @@ from zoo.sound import lstsq
 
 from theoremcheck import DeclarationError, LeastSquares, as_function
 from theoremcheck.checks.effort import Effort
-from theoremcheck.checks.own_design import OwnDesign
+from theoremcheck.regression.own_design import OwnDesign
 
 POISSON = "verify sklearn.linear_model:PoissonRegressor"
 ON_VISITS = "--design visits.csv --target visits -k design.exact"
@@ -110,8 +110,8 @@ def test_no_remedy_is_named_that_does_not_work():
 def test_the_adapter_of_a_penalised_gamma_fit_gives_it_a_dispersion_of_one():
     from statsmodels.api import GLM
 
-    from theoremcheck.checks.targets import as_subject
     from theoremcheck.kinds import Gamma
+    from theoremcheck.verification.targets import as_subject
 
     assert first_red(as_subject(GLM.fit_regularized, Gamma), effort=Effort(quick=True)) is None
 

@@ -3,8 +3,8 @@
 import re
 
 from theoremcheck.checks.check import Settings
-from theoremcheck.checks.targets import as_subject
 from theoremcheck.checks.verification import verification
+from theoremcheck.verification.targets import as_subject
 
 from . import faulty, faulty_minimisers, lasso, minimisers, objects, sound  # noqa: F401
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.conformance.probes import Appetite
+from theoremcheck.regression.probes import Appetite
 
 # Before the checks, this many plain fits show that the subject answers at all.
 _TRIAL_FITS = 3

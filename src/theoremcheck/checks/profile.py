@@ -1,7 +1,7 @@
 """What a reader of a subject's verdict must be told first."""
 
-from theoremcheck.conformance.kind import Kind
 from theoremcheck.record.schema import Profile
+from theoremcheck.regression.kind import Kind
 
 _WORDS = {
     "intercept": "an intercept",

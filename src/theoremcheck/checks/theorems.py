@@ -13,9 +13,9 @@ from types import ModuleType
 from theoremcheck._base import DeclarationError
 from theoremcheck.claims.plots import Plot
 from theoremcheck.claims.theorem import CATALOGUE, Scenario, Theorem
-from theoremcheck.conformance.kind import Kind
 from theoremcheck.decision.draws import generator
 from theoremcheck.record.schema import BUILT_IN, Description, Finding
+from theoremcheck.regression.kind import Kind
 
 from .check import Check, Settings
 from .scenarios import Trial, examine

@@ -6,18 +6,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.conformance.kind import Kind
-from theoremcheck.conformance.probes import Appetite, Probe, probes
 from theoremcheck.decision.draws import generator
 from theoremcheck.record.schema import Finding
+from theoremcheck.regression.kind import Kind
+from theoremcheck.regression.probes import Appetite, Probe, probes
 
 from .check import Check, Settings
 from .effort import Effort
 
 if TYPE_CHECKING:
     from theoremcheck.claims.theorem import Scenario, Theorem
-
-    from .own_design import OwnDesign
+    from theoremcheck.regression.own_design import OwnDesign
 
 # With the conformance checks' own, a subject makes about 4,096 single fits in all.
 _THEOREM_FITS, _FEWEST_FITS = 1024, 8
@@ -120,7 +119,8 @@ def _theorem_offers(
     subject: Kind, design: "OwnDesign | None", own: Sequence["Theorem"], effort: Effort
 ) -> Iterator[_Offer]:
     # A quick run does without these imports, which take longer than its checks.
-    from .theorem_on_subject import Allowance, examine_on
+    from theoremcheck.regression.theorem_on_subject import Allowance, examine_on
+
     from .theorems import about_kind_of, describe_theorem
 
     def check(theorem: "Theorem", scenario: "Scenario", fits: int) -> Check:

@@ -17,7 +17,7 @@ from theoremcheck.record.destination import (
     reserve,
     supersede,
 )
-from theoremcheck.runners.signals import interrupted, interruptible
+from theoremcheck.verification.signals import interrupted, interruptible
 
 from .arguments import is_an_input, parser, report_among, with_negative_values
 

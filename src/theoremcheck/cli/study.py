@@ -9,8 +9,8 @@ from rich.console import Console
 from theoremcheck._base import DeclarationError
 from theoremcheck.record.written import write_table
 from theoremcheck.report.escaping import format_of, inert, printable
-from theoremcheck.runners.study_result import Study
-from theoremcheck.tables.estimates import read_estimates
+from theoremcheck.studies.files import read_estimates
+from theoremcheck.studies.result import Study
 
 from .arguments import STUDY_COLUMNS
 

@@ -23,16 +23,17 @@ from theoremcheck.record.destination import old_report_notice
 from theoremcheck.record.schema import Coverage, Record, Result
 from theoremcheck.report.publish import publish
 from theoremcheck.report.terminal import show_totals, show_verification
-from theoremcheck.runners.address import Address
-from theoremcheck.runners.isolated_run import Agenda, IsolatedRun
-from theoremcheck.runners.quoting import command_line
-from theoremcheck.runners.signals import interrupted, undisturbed
+from theoremcheck.verification import folders as marking
+from theoremcheck.verification.address import Address
+from theoremcheck.verification.isolated_run import Agenda, IsolatedRun
+from theoremcheck.verification.quoting import command_line
+from theoremcheck.verification.signals import interrupted, undisturbed
 
-from . import INTERRUPTED, UNDECIDED, marking
+from . import INTERRUPTED, UNDECIDED
 from .arguments import DEFAULT_TIMEOUT, SWITCHES
 
 if TYPE_CHECKING:
-    from theoremcheck.checks.own_design import OwnDesign
+    from theoremcheck.regression.own_design import OwnDesign
 
 _INTERRUPTED = "it was interrupted"
 # Each hang takes the whole timeout, and a fault that many checks meet would take hours.
@@ -190,7 +191,7 @@ def _design(arguments: Namespace) -> "OwnDesign | None":
         if arguments.columns or arguments.drop_incomplete:
             raise DeclarationError("--columns and --drop-incomplete apply to --design. Give it.")
         return None
-    from theoremcheck.checks.own_design import OwnDesign
+    from theoremcheck.regression.own_design import OwnDesign
     from theoremcheck.tables.design import read_table
 
     frame, target, notes = read_table(

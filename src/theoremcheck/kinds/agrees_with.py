@@ -9,7 +9,7 @@ from theoremcheck._base import EPSILON
 from theoremcheck.subjects.calling import call
 from theoremcheck.subjects.subject import name_of
 
-from .shared.custom import Compared
+from .custom import Compared
 from .toolkit import Answer, NoAnswer, Problem, once_per_problem, stress
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared import suspects
+from theoremcheck.regression.shared.sandwich import Flavoured
+from theoremcheck.regression.shared.uncertainty import PreciseFit
 
-from .shared import suspects
-from .shared.sandwich import Flavoured
-from .shared.uncertainty import PreciseFit
 from .toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, precise
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
+from theoremcheck.regression.shared import sticky, suspects
+from theoremcheck.regression.shared.objective import SQUARES, Objective
+from theoremcheck.regression.shared.weights import ridge_under_stress
 
-from .shared import sticky, suspects
-from .shared.objective import SQUARES, Objective
-from .shared.regression import ridge_under_stress
 from .toolkit import Problem, Sample, Suspect, everyday, stress
 
 

@@ -7,8 +7,13 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared.uncertainty import (
+    RESIDUAL_FLOOR,
+    PreciseFit,
+    Uncertainty,
+    beta_tail,
+)
 
-from .shared.uncertainty import RESIDUAL_FLOOR, PreciseFit, Uncertainty, beta_tail
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared import glm
+from theoremcheck.regression.shared.objective import Loss
 
-from .shared import glm
-from .shared.objective import Loss
 from .toolkit import Kind, Problem, everyday, stress
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared import suspects, uncertainty
 
 from .inference import Inference
-from .shared import suspects, uncertainty
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, once_per_problem, precise
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
+from theoremcheck.regression.shared import suspects
+from theoremcheck.regression.shared.sandwich import Sandwich
+from theoremcheck.regression.shared.uncertainty import PreciseFit
 
-from .shared import suspects
-from .shared.sandwich import Sandwich
-from .shared.uncertainty import PreciseFit
 from .toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, invariants, precise
 
 

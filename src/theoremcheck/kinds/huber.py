@@ -7,11 +7,11 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared import spectral, suspects
+from theoremcheck.regression.shared.minimiser import Minimiser
+from theoremcheck.regression.shared.objective import Loss, Objective, linear_predictor
+from theoremcheck.regression.shared.weights import ties
 
-from .shared import spectral, suspects
-from .shared.minimiser import Minimiser
-from .shared.objective import Loss, Objective, linear_predictor
-from .shared.regression import ties
 from .toolkit import Family, Kind, Maker, Problem, Sample, Suspect, everyday
 
 

@@ -1,7 +1,8 @@
 """Huber's regression, at a threshold of the estimator's own choosing."""
 
+from theoremcheck.regression.shared.weights import ties
+
 from .huber import Huber
-from .shared.regression import ties
 from .toolkit import Answer, Problem, Shapes, everyday
 
 

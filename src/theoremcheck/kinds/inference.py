@@ -7,14 +7,14 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array
+from theoremcheck.regression.shared import spectral, suspects, uncertainty
+from theoremcheck.regression.shared.squares import in_working_precision, optimality
+from theoremcheck.regression.shared.weights import column_error, weight_error
 
 from .f_test import FTest
 from .intervals import Intervals
 from .least_squares import LeastSquares
 from .prediction_intervals import PredictionIntervals
-from .shared import spectral, suspects, uncertainty
-from .shared.regression import column_error, weight_error
-from .shared.squares import in_working_precision, optimality
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, invariants, precise
 
 

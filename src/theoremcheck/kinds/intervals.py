@@ -3,8 +3,8 @@
 import numpy as np
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit
 
-from .shared.uncertainty import Interval, PreciseFit
 from .toolkit import Answer, Problem, Shapes, precise
 
 

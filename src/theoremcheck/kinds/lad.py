@@ -3,8 +3,8 @@
 from decimal import Decimal
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared.pinball import Pinball
 
-from .shared.pinball import Pinball
 from .toolkit import Answer, Problem, precise
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
+from theoremcheck.regression.shared import sticky
+from theoremcheck.regression.shared.objective import SQUARES, Objective
+from theoremcheck.regression.shared.weights import with_its_intercept
 
-from .shared import sticky
-from .shared.objective import SQUARES, Objective
-from .shared.regression import with_its_intercept
 from .toolkit import Answer, Problem, Sample, Suspect, everyday, stress
 
 

@@ -3,8 +3,13 @@
 import numpy as np
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared.squares import (
+    Squares,
+    exact_least_squares,
+    in_working_precision,
+    optimality,
+)
 
-from .shared.squares import Squares, exact_least_squares, in_working_precision, optimality
 from .toolkit import Answer, Problem, invariants
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array
+from theoremcheck.regression.shared import spectral, suspects
+from theoremcheck.regression.shared.uncertainty import RESIDUAL_FLOOR, Uncertainty
 
 from .ridge import Ridge
-from .shared import spectral, suspects
-from .shared.uncertainty import RESIDUAL_FLOOR, Uncertainty
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, everyday, precise, ratio
 
 

@@ -1,9 +1,9 @@
 """Minimum-norm least squares."""
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared.squares import exact_least_squares, minimum_norm, optimality
 
 from .least_squares import LeastSquares
-from .shared.squares import exact_least_squares, minimum_norm, optimality
 from .toolkit import Answer, Problem, invariants, stress
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
+from theoremcheck.regression.shared.weights import length, weight_error
 
-from .shared.custom import Custom
-from .shared.regression import length, weight_error
+from .custom import Custom
 from .toolkit import Answer, Problem, once_per_problem, ratio
 
 _MOST_COLUMNS = 12

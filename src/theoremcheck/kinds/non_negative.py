@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared import spectral
+from theoremcheck.regression.shared.objective import SQUARES, Objective
+from theoremcheck.regression.shared.sticky import StickySquares
+from theoremcheck.regression.shared.weights import with_its_intercept
 
-from .shared import spectral
-from .shared.objective import SQUARES, Objective
-from .shared.regression import with_its_intercept
-from .shared.sticky import StickySquares
 from .toolkit import Answer, Problem, Sample, Suspect
 
 

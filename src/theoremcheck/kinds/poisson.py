@@ -6,9 +6,9 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared import glm, suspects
+from theoremcheck.regression.shared.objective import Loss
 
-from .shared import glm, suspects
-from .shared.objective import Loss
 from .toolkit import Kind, Maker, Problem, Sample, Suspect, everyday, stress
 
 

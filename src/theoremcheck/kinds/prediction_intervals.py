@@ -7,8 +7,8 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit
 
-from .shared.uncertainty import Interval, PreciseFit
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
 
 

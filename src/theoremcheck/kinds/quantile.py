@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
+from theoremcheck.regression.shared import suspects
+from theoremcheck.regression.shared.pinball import Pinball
+from theoremcheck.regression.shared.weights import EVERY_EXTRA, ties
 
-from .shared import suspects
-from .shared.pinball import Pinball
-from .shared.regression import EVERY_EXTRA, ties
 from .toolkit import Kind, Problem, Sample, Suspect, everyday
 
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
-
-from .shared import certificate, spectral, suspects
-from .shared.objective import SQUARES, Objective
-from .shared.regression import Penalised, ridge_under_stress
-from .shared.squares import (
+from theoremcheck.regression.shared import certificate, spectral, suspects
+from theoremcheck.regression.shared.objective import SQUARES, Objective
+from theoremcheck.regression.shared.squares import (
     Squares,
     exact_least_squares,
     in_working_precision,
     minimum_norm,
     optimality,
 )
+from theoremcheck.regression.shared.weights import Penalised, ridge_under_stress
+
 from .toolkit import Answer, Problem, Sample, Suspect, everyday, invariants, precise, stress
 
 

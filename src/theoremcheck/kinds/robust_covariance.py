@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from theoremcheck import estimators
+from theoremcheck.regression.shared.sandwich import Flavoured
+from theoremcheck.regression.shared.uncertainty import FLAVOURS, PreciseFit
 
-from .shared.sandwich import Flavoured
-from .shared.uncertainty import FLAVOURS, PreciseFit
 from .toolkit import Answer, Problem, precise
 
 

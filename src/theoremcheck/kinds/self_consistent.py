@@ -6,7 +6,7 @@ import numpy as np
 
 from theoremcheck._base import DeclarationError
 
-from .shared.custom import Compared
+from .custom import Compared
 from .toolkit import MIXED, Answer, Kind, Maker, NoAnswer, Problem, everyday, invariants
 
 _SHAPES = [*MIXED, (40, 3), (100, 6)]

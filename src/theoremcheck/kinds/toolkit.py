@@ -1,10 +1,9 @@
 """What a kind's file is written with, here or in another package."""
 
-from theoremcheck.conformance import everyday, invariants, stress
-from theoremcheck.conformance.inputs import MIXED, Maker
-from theoremcheck.conformance.kind import Family, Kind, Sample, Suspect, ratio
-from theoremcheck.problems import precise
-from theoremcheck.problems.problem import Answer, NoAnswer, Problem, once_per_problem
+from theoremcheck.regression import everyday, invariants, precise, stress
+from theoremcheck.regression.inputs import MIXED, Maker
+from theoremcheck.regression.kind import Family, Kind, Sample, Suspect, ratio
+from theoremcheck.regression.problem import Answer, NoAnswer, Problem, once_per_problem
 from theoremcheck.subjects.calling import Shapes
 
 __all__ = [

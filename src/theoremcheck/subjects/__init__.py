@@ -1,1 +1,1 @@
-"""What is under test: kinds of estimator, their conventions, and ways to call them."""
+"""Calling other people's code, wherever it runs. No mathematics."""

@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 
 from theoremcheck._base import Array, Fit
-from theoremcheck.problems.problem import INTEGER_TYPES, Answer, Layout, Problem
+from theoremcheck.regression.problem import INTEGER_TYPES, Answer, Layout, Problem
 
 # None stands for any shape.
 Shapes = dict[str, tuple[int, ...] | None]

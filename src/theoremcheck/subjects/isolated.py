@@ -16,7 +16,7 @@ from typing import Any
 
 from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck._threads import ONE_THREAD
-from theoremcheck.problems.problem import Problem
+from theoremcheck.regression.problem import Problem
 
 from . import child
 from .calling import Outcome

@@ -10,10 +10,10 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from theoremcheck._base import DeclarationError, Fit
-from theoremcheck.problems.domain import Condition, conditions
-from theoremcheck.problems.problem import Problem
+from theoremcheck.regression.problem import Problem
 
 from .calling import Outcome, Shapes, call, seeded_by
+from .domain import Condition, conditions
 from .estimator_classes import FreshFit, changed_parameters, fresh_fit, is_estimator
 from .spelling import Spelling, spelling_of
 from .tolerances import tightened

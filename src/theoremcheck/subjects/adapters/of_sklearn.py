@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from theoremcheck.problems.domain import Condition
+from theoremcheck.subjects.domain import Condition
 
 from .parameters import Adapter, Parameters
 

@@ -1,1 +1,0 @@
-"""Whether an implementation is right: exact answers, everyday inputs, stress and diagnosis."""

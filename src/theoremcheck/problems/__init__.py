@@ -1,1 +1,0 @@
-"""A fit to be made, whoever makes it, and arithmetic precise enough to know its answer."""

@@ -1,0 +1,1 @@
+"""Regression: its problems and right answers, and the checks that set a fit beside them."""

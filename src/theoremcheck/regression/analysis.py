@@ -1,0 +1,151 @@
+"""One fit to a table with named columns, at the subject's defaults, as an analyst would read it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from theoremcheck._base import Array
+from theoremcheck.record.schema import Coefficient
+from theoremcheck.subjects.calling import Outcome
+
+from .kind import Kind, ratio
+from .problem import Answer, Problem
+from .remedies import standardised
+from .samples import errors_of
+
+# A fit is far off past the first, or past the second if one coefficient is off by the third.
+_FAR, _NOTICEABLE, _FAR_IN_ONE = 0.05, 0.01, 0.1
+# Where minimisers tie, an answer whose objective is this close is as good as any.
+_AS_GOOD = 1e-4
+# Up to this condition number of its standardised columns, any sound method solves a problem.
+_EASY, _NEEDED_DIGITS = 1e5, 6
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    subject: Kind
+    problem: Problem
+    outcome: Outcome
+    right: Answer
+
+    @cached_property
+    def error(self) -> float:
+        """Each coefficient counts by the size of its column, and so does the fit's level."""
+        subject, p, got, right = self.subject, self.problem, self.outcome.answer, self.right
+        if not got:
+            return math.inf
+        if subject.ties and (excess := float(errors_of(subject, p, got, right))) <= _AS_GOOD:
+            return excess
+        with np.errstate(all="ignore"):
+            error = subject.error_under_stress(p, got, right)
+        if p.intercept and self._has_coefficients:
+            level, shift = (p.centre[0] @ a["w"] + a["b"] for a in (right, got))
+            spread = np.std(p.y) if subject.labels_have_units else 1.0
+            error = max(error, float(ratio(abs(shift - level), spread)))
+        return error if error >= 0 else math.inf
+
+    @property
+    def is_far_off(self) -> bool:
+        if self.error <= max(_NOTICEABLE, self.subject.promised_rtol(self.problem)):
+            return False
+        if self.error > _FAR or not self._has_coefficients:
+            return True
+        got, right = (each["w"][self._worst_column] for each in (self.outcome.answer, self.right))
+        return bool(abs(got - right) > _FAR_IN_ONE * abs(right))
+
+    @property
+    def is_solvable(self) -> bool:
+        """Whether a sound method in double precision is right."""
+        subject, problem = self.subject, self.problem
+        easy = standardised(problem)
+        if easy.rank == easy.d and easy.condition() <= _EASY**2:
+            return True
+        try:
+            with np.errstate(all="ignore"):
+                error = subject.error_under_stress(problem, subject.yardstick(problem), self.right)
+        except (ValueError, ArithmeticError):
+            return False
+        return error <= 10**-_NEEDED_DIGITS
+
+    @property
+    def _has_coefficients(self) -> bool:
+        shapes = {np.shape(each.get("w", 0)) for each in (self.outcome.answer, self.right)}
+        return shapes == {(self.problem.d,)}
+
+    @property
+    def _worst_column(self) -> int:
+        gaps = np.abs(self.outcome.answer["w"] - self.right["w"])
+        return int(np.argmax(gaps * (self.problem.X.std(axis=0) + np.finfo(float).tiny)))
+
+    def coefficients(self, names: Sequence[str]) -> list[Coefficient]:
+        if not self._has_coefficients:
+            return []
+        got, right = (np.append(a["w"], a.get("b", [])) for a in (self.outcome.answer, self.right))
+        rows = zip([*names, "(intercept)"], got.tolist(), right.tolist(), strict=False)
+        return [Coefficient(*row) for row in rows]
+
+    def in_words(self, names: Sequence[str]) -> str:
+        """What came out and what is right. It completes "It ..."."""
+        got, right = self.outcome.answer, self.right
+        if not got:
+            return self.outcome.message
+        if (
+            self._has_coefficients
+            and self.subject.error_under_stress(self.problem, got | {"w": right["w"]}, right)
+            <= _NOTICEABLE
+        ):
+            if self.subject.error_under_stress(self.problem, got, right) <= _NOTICEABLE:
+                if np.isclose(got["b"], right["b"], rtol=_NOTICEABLE):
+                    levels = (self.problem.centre[0] @ a["w"] + a["b"] for a in (got, right))
+                    words = "gives Xw + b = {} on an average row, where {} is right"
+                    return words.format(*side_by_side(*levels))
+                return "gives an intercept of {}, where {} is right".format(
+                    *side_by_side(got["b"], right["b"])
+                )
+            j, varying = self._worst_column, np.count_nonzero(np.ptp(self.problem.X, axis=0))
+            ours, theirs = side_by_side(got["w"][j], right["w"][j])
+            whose = "" if varying == 1 else f" for {names[j]}"
+            return f"gives a slope of {ours}{whose}, where {theirs} is right"
+        parts = [name for name in right if got[name].shape == right[name].shape]
+        if not parts:
+            return "gives an answer of another shape than the right one"
+        gaps = {k: ratio(np.abs(got[k] - right[k]), np.abs(right[k])) for k in parts}
+        part = max(parts, key=lambda name: gaps[name].max())
+        place = np.unravel_index(gaps[part].argmax(), gaps[part].shape)
+        ours, theirs = side_by_side(got[part][place], right[part][place])
+        entry = f"[{', '.join(map(str, place))}]" if place else ""
+        return f"gives {part}{entry} = {ours}, where {theirs} is right"
+
+
+def analysis_of(subject: Kind, problem: Problem) -> Analysis:
+    """It may raise `NoAnswer`."""
+    outcome = subject.ask(problem)
+    problem = subject.as_answered(problem, outcome.answer) if outcome.answer else problem
+    easy = subject.is_well_conditioned(problem)
+    found = Analysis(subject, problem, outcome, subject.reference(problem)) if easy else None
+    if found and not found.is_far_off:
+        return found
+    return Analysis(
+        subject, problem, outcome, (subject.right_answer if easy else subject.exact)(problem)
+    )
+
+
+def is_right(subject: Kind, problem: Problem) -> bool:
+    """To two digits or more, so that a remedy leaves no doubt."""
+    try:
+        return analysis_of(subject, problem).error <= max(_NOTICEABLE, subject.rtol)
+    except ArithmeticError:
+        return False
+
+
+def side_by_side(got: Array, right: Array) -> tuple[str, str]:
+    """To the same decimal place, with digits enough to tell them apart."""
+    gap, size = abs(float(got - right)), abs(float(right)) or abs(float(got))
+    places = max(1 - math.floor(math.log10(min(gap, size) or 1)), 0)
+    if places > 6 or max(size, abs(float(got))) > 1e9:
+        return f"{got:.3g}", f"{right:.3g}"
+    ours, theirs = (f"{round(float(each), places) + 0.0:,.{places}f}" for each in (got, right))
+    return ours, theirs

@@ -1,0 +1,85 @@
+"""A problem and its answers, as a script that calls the subject."""
+
+from typing import Any
+
+import numpy as np
+
+from theoremcheck.subjects.calling import Outcome
+
+from .kind import Kind
+from .problem import INTEGER_TYPES, Answer, Problem
+from .uses import Use
+
+_MOST_NUMBERS = 2000
+_SPELLINGS = {
+    "Fortran order": "X = np.asfortranarray(X)",
+    "strided": "X, y = np.repeat(X, 2, axis=1)[:, ::2], np.repeat(y, 2)[::2]",
+    "integer": "X, y = X.astype(int), y.astype(int)",
+    "float32": "X, y = X.astype(np.float32), y.astype(np.float32)",
+    "sparse": "from scipy.sparse import csr_matrix\nX = csr_matrix(X)",
+    "unsorted sparse": "from scipy.sparse import csr_matrix\n"
+    "X = csr_matrix(X[:, ::-1])[:, np.arange(X.shape[1])[::-1]]",
+    "DataFrame": "import pandas as pd\nrows = 2 * np.arange(len(y))[::-1] + 1\n"
+    'names = [f"x{(j + 1) % X.shape[1]}" for j in range(X.shape[1])]\n'
+    "X, y = pd.DataFrame(X, rows, names), pd.Series(y, rows)",
+    **{name: f"X = X.astype(np.{name})" for name in INTEGER_TYPES},
+}
+_NEW_ROWS = {"sparse": "X_new = csr_matrix(X_new)", "integer": "X_new = X_new.astype(int)"}
+
+
+def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
+    """Nothing, if the problem is too large to read: the replay command rebuilds it."""
+    values = {"X": problem.X, "y": problem.y.T, **subject.arguments(problem), **problem.extras}
+    values |= problem.use.data if problem.use else {}
+    if max(np.size(value) for value in values.values()) > _MOST_NUMBERS:
+        return ""
+    lines = [
+        "import numpy as np",
+        *(f"{name} = {_spelled(value)}" for name, value in values.items()),
+        _SPELLINGS.get(problem.layout, ""),
+        *_call(subject, problem, right),
+        f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
+        f"print({f'right {_listed(right)}'!r})" if right else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _call(subject: Kind, problem: Problem, right: Answer) -> list[str]:
+    spelling, arguments, use = subject.spelling, subject.arguments(problem), problem.use
+    more = {} if problem.stressed else subject.careful
+    if spelling.convention:
+        extras = "".join(f", {name}={name}" for name in problem.extras)
+        steps = (use or Use(rows=problem.X)).script(
+            spelling, tuple(arguments.values()), more, extras
+        )
+        got = "model.coef_" + ", model.intercept_" * problem.intercept
+        if use and problem.layout in _NEW_ROWS:
+            steps.append(_NEW_ROWS[problem.layout])
+        if use and "w" not in right:
+            got = use.prediction
+    else:
+        steps, got = [], spelling.call(arguments, list(problem.extras), more)
+    lines = [*steps, f'print("got  ", {got})']
+    if not right:
+        lines.append(
+            'print("afterwards", X, y' + ", X_new)" if use else 'print("afterwards", X, y)'
+        )
+    if spelling.imports:
+        return [spelling.imports, *lines]
+    return [
+        f"# With {spelling.name} as {' '.join(subject.name.split())}, which cannot be imported:",
+        *(f"# {line}" for line in lines),
+    ]
+
+
+def _spelled(value: Any) -> str:
+    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+
+
+def _listed(answer: Answer) -> str:
+    formatter: Any = {"float_kind": "{:.10g}".format}
+    shown = {
+        name: np.array2string(np.asarray(v), separator=", ", formatter=formatter)
+        for name, v in answer.items()
+    }
+    return ", ".join(f"{name} = {' '.join(text.split())}" for name, text in shown.items())

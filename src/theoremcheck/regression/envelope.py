@@ -1,0 +1,216 @@
+"""The operating envelope: where along a stress axis a subject breaks, beside the yardstick."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import filterfalse, takewhile
+
+import numpy as np
+
+from theoremcheck._base import Rng
+from theoremcheck.decision.evidence import Verdict
+from theoremcheck.record.schema import Envelope, Finding, Level
+from theoremcheck.subjects.calling import Outcome, Warned
+
+from .as_code import as_code
+from .comparison import Comparison
+from .findings import not_covered, of_comparison
+from .kind import Kind
+from .problem import Answer, NoAnswer, Problem
+from .remedies import remedy_for
+from .samples import digits
+from .shrinking import shrink
+from .stress import VARIANTS, Axis
+
+_MOST_ROWS_TO_SHRINK = 300
+_FRESH_DRAWS = (1, 2, 3)
+# A smaller error, with no stress applied, still leaves an envelope worth drawing.
+_WRONG_UNSTRESSED = 1e-3
+_SPOKE = {"warned": "warns", "raised": "raises", "died": "hangs or crashes"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    problem: Problem
+    outcome: Outcome
+    right: Answer
+    level: Level
+
+
+def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
+    wrong_anyway, idle = unstressed(subject, axis, rng)
+    if wrong_anyway:
+        return wrong_anyway
+    envelope, readings, fits = _explore(subject, axis, idle)
+    if not readings:
+        return not_covered(outside_domain=subject.conditions)
+    broken = next((each for each in readings if envelope.is_fragile(each.level)), None)
+    ever_right = any(level.right for level in envelope.levels)
+    return Finding(
+        verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
+        summary=_in_words(envelope, axis.suffix, bool(subject.careful)),
+        example=_smallest_case(subject, envelope, broken, idle) if broken else "",
+        remedy=_remedy(subject, axis, broken.level.value)
+        if broken and not broken.level.signal
+        else "",
+        envelope=envelope,
+        fits=fits,
+        fixed_inputs=True,
+    )
+
+
+def unstressed(subject: Kind, axis: Axis, rng: Rng) -> tuple[Finding | None, set[Warned]]:
+    """What is wrong on an everyday problem in the same layout, and the warnings that it draws."""
+    compared, idle = Comparison(subject), set[Warned]()
+    for control in axis.controls(subject):
+        idle.update(compared.fit(control).warnings)
+        if subject.careful or axis.strength is not None:
+            idle.update(_idle_as_shipped(subject, axis.as_shipped(subject, control)))
+    if not (compared.miss and compared.miss.error > _WRONG_UNSTRESSED):
+        return None, idle
+    found = of_comparison(compared, rng)
+    return replace(found, summary=f"before any stress, {found.summary}"), idle
+
+
+def _remedy(subject: Kind, axis: Axis, level: float) -> str:
+    def is_right(problem: Problem) -> bool:
+        try:
+            return read(subject, problem, level, ()).level.right
+        except ArithmeticError:
+            return False
+
+    first, fresh = (
+        (
+            axis.problem(subject, level, variant, draw)
+            for draw in draws
+            for variant in range(VARIANTS)
+        )
+        for draws in ([0], _FRESH_DRAWS)
+    )
+    wrong = next(filterfalse(is_right, filter(subject.in_domain, first)), None)
+    posed = partial(axis.posed, subject, level)
+    return remedy_for(subject, wrong, fresh, is_right, posed) if wrong else ""
+
+
+def _idle_as_shipped(subject: Kind, control: Problem) -> Collection[Warned]:
+    """A warning on a fit that really is wrong is not idle."""
+    try:
+        reading = read(subject, control, 0, ()) if subject.in_domain(control) else None
+    except NoAnswer:
+        return ()
+    return reading.outcome.warnings if reading and reading.level.right else ()
+
+
+def _digits_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> float:
+    with np.errstate(all="ignore"):
+        return digits(subject.error_under_stress(problem, got, right)) if got else 0.0
+
+
+def _possible(subject: Kind, problem: Problem, right: Answer) -> float:
+    try:
+        with np.errstate(all="ignore"):
+            return _digits_of(subject, problem, subject.yardstick(problem), right)
+    except (ValueError, ArithmeticError):
+        return 0.0  # It refuses the problem.
+
+
+def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]) -> Reading:
+    """The digits that the subject and the yardstick keep on one problem.
+
+    An `idle` warning is one that an everyday fit draws too, so it says nothing about this one.
+    """
+    outcome = subject.ask(problem)
+    problem = subject.as_answered(problem, outcome.answer) if outcome.answer else problem
+    right = subject.exact(problem)
+    possible = _possible(subject, problem, right)
+    level = Level(value, _digits_of(subject, problem, outcome.answer, right), possible)
+    if outcome.trouble in ("raised", "died"):
+        level = replace(level, signal=outcome.trouble)
+    elif any(not (warning in idle or warning.is_numpys) for warning in outcome.warnings):
+        level = replace(level, signal="warned")
+    return Reading(problem, outcome, right, level)
+
+
+def _explore(
+    subject: Kind, axis: Axis, idle: Collection[Warned]
+) -> tuple[Envelope, list[Reading], int]:
+    """The envelope, the worst reading at each level until the subject dies, and the fits made."""
+    readings: list[Reading] = []
+    limit, holds, fits = None, True, 0
+    for value in axis.levels:
+        posed = (axis.problem(subject, value, variant) for variant in range(VARIANTS))
+        problems = [problem for problem in posed if subject.in_domain(problem)]
+        try:
+            if readings and readings[-1].level.signal == "died":
+                possible = [_possible(subject, each, subject.exact(each)) for each in problems]
+            elif tried := [read(subject, each, value, idle) for each in problems]:
+                readings.append(_worst(tried))
+                possible, fits = [readings[-1].level.yardstick], fits + len(tried)
+            else:
+                continue
+        except NoAnswer:
+            break  # The axis ends where the right answer does.
+        if holds := holds and min(possible, default=0) >= axis.needed:
+            limit = value
+    levels = [reading.level for reading in readings]
+    return Envelope(axis.knob, subject.yardstick_name, axis.needed, levels, limit), readings, fits
+
+
+def _worst(tried: list[Reading]) -> Reading:
+    """The yardstick's digits are its own worst, so that they do not depend on the subject."""
+    possible = min(each.level.yardstick for each in tried)
+    worst = min(
+        tried, key=lambda r: (r.level.signal != "died", not r.level.silently_wrong, r.level.digits)
+    )
+    return replace(worst, level=replace(worst.level, yardstick=possible))
+
+
+def _smallest_case(
+    subject: Kind, envelope: Envelope, broken: Reading, idle: Collection[Warned]
+) -> str:
+    """A smaller problem on which the subject is as fragile, and that still has one right answer."""
+    first, smallest = broken.problem, broken
+    spare_rank = first.d - first.scale_free_rank
+
+    def eligible(problem: Problem) -> bool:
+        ranked = problem.scale_free_rank >= max(problem.d - spare_rank, 1)
+        tall = spare_rank > 0 or problem.rows > problem.d + 1 + problem.intercept
+        return problem.layout == first.layout and ranked and tall and subject.in_domain(problem)
+
+    def still_fragile(problem: Problem) -> bool:
+        nonlocal smallest
+        try:
+            reading = read(subject, problem, 0, idle)
+        except ArithmeticError:
+            return False
+        if reading.level.silently_wrong and envelope.is_fragile(reading.level):
+            smallest = reading
+        return smallest is reading
+
+    # Each try at a hang or a crash would cost a timeout or a restart.
+    if first.n <= _MOST_ROWS_TO_SHRINK and broken.level.signal != "died":
+        shrink(subject, first, eligible, still_fragile, rounding=not subject.ties)
+    return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
+
+
+def _in_words(envelope: Envelope, suffix: str, shipped: bool) -> str:
+    def at(value: float) -> str:
+        mantissa, power = f"{value:.0e}".split("e")
+        return (f"{value:g}" if 0.01 <= value < 1e4 else f"{mantissa}e{int(power)}") + suffix
+
+    levels = envelope.levels
+    right = list(takewhile(lambda level: level.right, levels))
+    parts = [f"right to {at(right[-1].value)}" if right else "not right at the first level"]
+    if len(right) == len(levels):
+        parts = [f"right throughout, to {at(right[-1].value)}"]
+    if silent := [level for level in levels if level.silently_wrong]:
+        blamed = next(filter(envelope.is_fragile, silent), None)
+        excuse = "" if blamed else ", where the yardstick loses digits too"
+        parts.append(f"silently wrong from {at((blamed or silent[0]).value)}{excuse}")
+    for signal, verb in _SPOKE.items():
+        if first := next((level for level in levels if level.signal == signal), None):
+            parts.append(f"{verb} from {at(first.value)}")
+    holds = "does no better" if envelope.limit is None else f"holds to {at(envelope.limit)}"
+    if shipped and right:
+        parts.insert(0, f"with its defaults it keeps {int(levels[0].digits)} digits at first")
+    return f"{', '.join(parts)}; {envelope.yardstick} {holds}"

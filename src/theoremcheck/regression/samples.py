@@ -1,0 +1,41 @@
+"""One fit beside the right answer, outside any check."""
+
+import numpy as np
+
+from theoremcheck._base import Array
+
+from .kind import Kind, Sample
+from .problem import Answer, NoAnswer, Problem
+
+
+def sample_of(subject: Kind, problem: Problem) -> Sample | None:
+    outcome = subject.ask(problem)
+    if outcome.trouble:
+        return None
+    problem = subject.as_answered(problem, outcome.answer)
+    try:
+        right = subject.reference(problem) if subject.covers(problem) else None
+    except NoAnswer:
+        return None
+    if right is None:
+        return None
+    error = float(errors_of(subject, problem, outcome.answer, right))
+    return Sample(problem, outcome.answer, right, error > subject.tolerance(problem), error)
+
+
+def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> Array:
+    with np.errstate(over="ignore", invalid="ignore"):
+        errors = np.asarray(subject.error(problem, got, right))
+    return np.where(np.isfinite(errors), errors, np.finfo(float).max)
+
+
+def gap(subject: Kind, sample: Sample, other: Answer) -> float:
+    """How far the subject's answer is from another, which may leave out some of its parts."""
+    with np.errstate(all="ignore"):
+        return subject.distance(sample.problem, sample.got, sample.got | other)
+
+
+def digits(error: float) -> float:
+    """The correct digits that a relative error leaves, at most 16."""
+    kept = -np.log10(max(error, 1e-16)) if error < 1 else 0.0
+    return float(np.floor(10 * kept) / 10)

@@ -1,0 +1,303 @@
+"""Telling an iteration that stopped from a formula that is wrong, by what the error does.
+
+A wrong formula is solved in full, so its error changes smoothly with the data, and stays when the
+problem is made easier. The error of a stopping rule jumps wherever one more step is taken, and
+that of a fixed number of steps melts away as the conditioning improves.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from theoremcheck._base import Array
+from theoremcheck.decision.wording import percent
+
+from .diagnosis import diagnose, likeliest
+from .inputs import Maker, eased, in_units
+from .kind import WORST_ITERATIVE_CONDITION, Kind, Sample, ratio
+from .problem import SPARSE_LAYOUTS, Answer, Layout, Problem
+from .samples import errors_of, sample_of
+
+_SHAPES = [(12, 3), (20, 5), (30, 4), (50, 10), (40, 6), (150, 3), (200, 4), (60, 16), (8, 14)]
+# Of X and of y. An absolute tolerance is tighter in one of these. Powers of two keep ties exact.
+_UNITS = [(1, 1024), (1 / 32, 1), (4, 1), (32, 1)]
+# A solver that stops further than this from the answer has not kept one digit of it.
+FAR_SHORT = 0.1
+_HEAVY, _BLOWN_UP = 30, 1e3
+# Below this, times the condition number, an error is no sign of an iteration.
+_ROUNDING = 1e-11
+# An ordinary solver is off by no more than this on a plain problem: as a rule, and at worst.
+_LOOSEST_USUAL, _LOOSEST_EVER = 0.03, 0.2
+# An error may be this many times the solver's usual one before it has to be explained.
+_SCATTER = 5
+# A solver that is known to iterate need not explain an error below this.
+_NEGLIGIBLE = 1e-5
+# No stopping rule in use leaves more than this, times the condition number, on numbers near one.
+_LOOSEST_RESIDUAL = 1e-3
+# One more step changes a stopped solver's error by at least this share.
+_LEAST_JUMP = 0.02
+_PIECES, _SHORT, _MOST_CUTS, _TRIES = 8, 0.002, 10, 5
+
+
+@dataclass(frozen=True)
+class Habit:
+    """What a subject does on plain problems.
+
+    `shortfall` is the error that its stopping rule leaves, over the condition number. It is zero
+    for a direct solver, and for one that is wrong. The `cause` of that may be known.
+    """
+
+    shortfall: float = 0.0
+    cause: str = ""
+
+
+_HABITS: WeakKeyDictionary[Kind, dict[Layout, Habit]] = WeakKeyDictionary()
+
+
+def habit(subject: Kind, problem: Problem) -> Habit:
+    """Sparse input often gets a solver of its own. No seed enters, so every check sees the same."""
+    layout = "sparse" if problem.layout in SPARSE_LAYOUTS else "plain"
+    known = _HABITS.setdefault(subject, {})
+    if layout not in known:
+        known[layout] = _habit(subject, layout)
+    return known[layout]
+
+
+def usual_error(subject: Kind, problem: Problem, got: Answer) -> float:
+    """The error that its stopping rule explains without a closer look. A promise leaves none."""
+    if subject.promised_rtol(problem) or not subject.could_be_iterate(problem, got):
+        return 0.0
+    shortfall = habit(subject, problem).shortfall
+    return shortfall and max(_SCATTER * shortfall * _hardness(subject, problem), _NEGLIGIBLE)
+
+
+def excuses(subject: Kind, missed: Sample) -> bool:
+    """Whether an ordinary stopping rule explains the error of this fit."""
+    usual = usual_error(subject, missed.problem, missed.got)
+    if not usual or missed.error <= min(usual, FAR_SHORT) or is_flat(subject, missed):
+        return bool(usual)
+    if missed.error > FAR_SHORT and not (_is_erratic(subject, missed) or _jumps(subject, missed)):
+        return False  # No rule stopped it: it ran out of steps, with not one digit right.
+    if missed.error <= usual:
+        return True
+    loosest = max(_LOOSEST_RESIDUAL * _hardness(subject, missed.problem), _SCATTER * usual)
+    return missed.error <= loosest * _remoteness(missed) and is_an_early_stop(subject, missed)
+
+
+def is_flat(subject: Kind, missed: Sample) -> bool:
+    """Whether the error lies along a valley so flat that no stopping rule could tell its end."""
+    problem, got, right = missed.problem, missed.got, missed.right
+    if (reached := subject.objective(problem, got)) is None:
+        return subject.condition(problem) > WORST_ITERATIVE_CONDITION
+    least = subject.objective(problem, right)
+    fall = subject.objective(problem, {name: 0 * part for name, part in right.items()}) - least
+    ours, theirs = (_flattened({name: each[name] for name in right}) for each in (got, right))
+    apart = float(ratio(np.linalg.norm(ours - theirs), np.linalg.norm(theirs)))
+    if subject.condition(problem) > WORST_ITERATIVE_CONDITION:
+        return reached - least <= fall
+    return float(reached - least) <= float(fall) * min(
+        apart**2 / WORST_ITERATIVE_CONDITION, _LOOSEST_RESIDUAL
+    )
+
+
+def _habit(subject: Kind, layout: Layout) -> Habit:
+    make = Maker(subject, np.random.default_rng(0))
+    plain = _samples(subject, _plain_problems(make, layout))
+    hard = _samples(subject, (eased(each.problem, 2.0) for each in plain))
+    rough = _roughest(subject, plain + hard)
+    if not rough or not all(subject.could_be_iterate(s.problem, s.got) for s in rough[:3]):
+        return Habit()
+    if rough[0].error > _BLOWN_UP:
+        return Habit()
+
+    # Where the solver is at its best, whatever error is left belongs to the formula.
+    easy = [eased(problem, 0.25) for problem in _plain_problems(make, layout)]
+    best = min(_in_each_unit(subject, easy), key=lambda samples: _digits_lost(samples, len(easy)))
+    for samples in chain([plain, best], _telling(subject, easy, plain + hard)):
+        if cause := likeliest(subject, samples):
+            return Habit(cause=cause)
+    left = [each for each in _roughest(subject, best) if each.wrong][:_TRIES]
+    if subject.ties and sum(each.error > _NEGLIGIBLE / 10 for each in left) > 1:
+        return Habit()  # Where minimisers tie, the error of a wrong formula jumps as well.
+    left = left if len(left) > 2 else []
+    if left and not any(_is_unsteady(subject, each) for each in left):
+        return Habit()
+    # A loss with a corner is rounded off by whatever iterates on it, and no jump shows that.
+    rounded_off = subject.ties and not left and rough[0].error <= _SCATTER * _NEGLIGIBLE
+    if not (rounded_off or any(_stopped(subject, each) for each in rough[:_TRIES])):
+        return Habit()
+
+    # An objective is off by the square of the error in the weights.
+    errors = np.array([each.error for each in plain]) ** (0.5 if subject.ties else 1)
+    if errors.max() > 1:
+        return Habit()
+    if np.median(errors) > _LOOSEST_USUAL or errors.max() > _LOOSEST_EVER:
+        return Habit(
+            cause=f"It stops iterating too early, and is off by up to {percent(errors.max())} even "
+            "on easy problems. Tighten its tolerance, or allow it more steps."
+        )
+    return Habit(float(rough[0].error / _hardness(subject, rough[0].problem)))
+
+
+def _plain_problems(make: Maker, layout: Layout) -> list[Problem]:
+    def build(n: int, d: int) -> Problem:
+        X = make.design(n, d)
+        if n > 100 and not make.intercept:
+            X[:, 0] = 1  # Without it, a quantile hardly matters.
+        return make.pose(X, layout=layout)
+
+    return list(make.everyday(build, _SHAPES))
+
+
+def _samples(subject: Kind, problems: Iterable[Problem]) -> list[Sample]:
+    fair = [p for p in problems if subject.in_domain(p) and subject.is_well_conditioned(p)]
+    subject.expect(fair)
+    return [sample for problem in fair if (sample := sample_of(subject, problem))]
+
+
+def _hardness(subject: Kind, problem: Problem) -> float:
+    return max(subject.amplification(problem), 1.0)
+
+
+def _roughest(subject: Kind, samples: list[Sample]) -> list[Sample]:
+    """Those beyond rounding, the worst for its conditioning first."""
+
+    def roughness(sample: Sample) -> float:
+        return sample.error / _hardness(subject, sample.problem)
+
+    rough = [each for each in samples if each.wrong or roughness(each) > _ROUNDING]
+    return sorted(rough, key=roughness, reverse=True)
+
+
+def _in_each_unit(subject: Kind, problems: list[Problem]) -> Iterator[list[Sample]]:
+    """A user's own parameters have no known dimensions, so other units make another problem."""
+    for units in _UNITS if subject.dimensions.keys() >= set(subject.takes) else [(1, 1)]:
+        yield _samples(subject, (in_units(subject, problem, *units) for problem in problems))
+
+
+def _digits_lost(samples: list[Sample], posed: int) -> float:
+    return float(
+        np.log10([each.error + _ROUNDING for each in samples] + [1] * (posed - len(samples))).sum()
+    )
+
+
+def _telling(subject: Kind, easy: list[Problem], tried: list[Sample]) -> Iterator[list[Sample]]:
+    """Fits in which a fault may stand out from the solver's own error.
+
+    Most solvers converge at once on orthogonal columns, and under a heavy penalty.
+    """
+    yield _samples(subject, (in_units(subject, each.problem, *_UNITS[0]) for each in tried))
+    yield _samples(subject, (in_units(subject, eased(each, 0), *_UNITS[0]) for each in easy))
+    if subject.penalties:
+        heavy = [p.given(**{name: _HEAVY * p[name] for name in subject.penalties}) for p in easy]
+        yield from _in_each_unit(subject, heavy)
+
+
+def _flattened(answer: Answer) -> Array:
+    return np.concatenate([np.ravel(part) for part in answer.values()])
+
+
+def _remoteness(sample: Sample) -> float:
+    """How much looser an absolute tolerance, or slower a fixed step, is far from one."""
+    answer = _flattened(sample.right)
+    X, y, w = (
+        float(np.mean(each**2.0)) or 1.0 for each in (sample.problem.X, sample.problem.y, answer)
+    )
+    return max(X, 1 / X, y**-0.5, w**-0.5)
+
+
+def is_an_early_stop(subject: Kind, missed: Sample) -> bool:
+    """Of a solver that is known to iterate, and is further off here than it usually is."""
+    problem = missed.problem
+    layout = problem.layout if problem.layout in SPARSE_LAYOUTS else "plain"
+    again = sample_of(subject, problem.but(layout=layout, use=None))
+    if not again or (again.error < missed.error / 10 and not _is_erratic(subject, again)):
+        return False  # The fault lies in the type of the input, or in the way the fit was reached.
+    if diagnose(subject, again, np.random.default_rng(0), formula_only=True):
+        return False
+    usual = _SCATTER * habit(subject, problem).shortfall
+    for twin in _easier_twins(subject, again.problem):
+        for each in _samples(subject, [twin]):
+            allowed = max(usual * _hardness(subject, twin), _NEGLIGIBLE)
+            if each.error <= min(allowed, again.error / 10):
+                return True
+    return bool(_jumps(subject, again))
+
+
+def _easier_twins(subject: Kind, problem: Problem) -> Iterator[Problem]:
+    sizes = (np.abs(each).max() or 1 for each in (problem.X, problem.y))
+    problem = in_units(subject, problem, *(2 ** -np.round(np.log2(size / 2)) for size in sizes))
+    for each in (problem, eased(problem, 0.25)):
+        yield from (in_units(subject, each, *units) for units in [(1, 1), *_UNITS])
+    if not subject.labels_have_units:
+        yield Maker(subject, np.random.default_rng(0)).relabelled(problem)
+
+
+def _stopped(subject: Kind, sample: Sample) -> bool:
+    """Rounding also makes an error jump, but at every turn, or between flat stretches."""
+    if _is_erratic(subject, sample) or _melts(subject, sample):
+        return True
+    return _jumps(subject, sample) == 1 and not _is_blunt(subject, sample)
+
+
+def _is_unsteady(subject: Kind, sample: Sample) -> bool:
+    return bool(_melts(subject, sample) or _jumps(subject, sample))
+
+
+def _is_erratic(subject: Kind, sample: Sample) -> bool:
+    """Whether the error turns on the last digits of X, as from a random start or rough gradient."""
+    again = sample_of(subject, sample.problem.but(X=sample.problem.X * (1 + 1e-14)))
+    return subject.randomised or bool(again and abs(again.error / sample.error - 1) > _LEAST_JUMP)
+
+
+def _is_blunt(subject: Kind, sample: Sample) -> bool:
+    """Whether a change in the tenth digit of X leaves a part of the answer just as it was."""
+    nudged = subject.ask(sample.problem.but(X=sample.problem.X * (1 + 1e-10))).answer
+    parts = [(part, nudged.get(name, ())) for name, part in sample.got.items() if part.size > 1]
+    return any(part.any() and np.array_equal(part, other) for part, other in parts)
+
+
+def _melts(subject: Kind, sample: Sample) -> bool:
+    """Whether the error all but vanishes once the conditioning is better, and not yet perfect."""
+    easier = _samples(subject, [eased(sample.problem, 0.25)])
+    small = sample.error / _hardness(subject, sample.problem) <= _LOOSEST_RESIDUAL
+    return small and any(each.error < sample.error / 1e4 for each in easier)
+
+
+def _jumps(subject: Kind, sample: Sample) -> int:
+    """How often the error jumps along the roughest very short stretch of a path of problems.
+
+    The piece that stands out most is cut again and again. A bend then fades, and a jump stays.
+    """
+    problem = sample.problem
+    # Adding other rows keeps the rank, and changes the answer and the steps that it takes.
+    move = eased(problem, 0.5).X - problem.X / 2 + np.roll(problem.X, 1, axis=0) / 2
+    pieces = [(np.inf, 0.0, 1.0)]
+    for _ in range(_MOST_CUTS):
+        _, start, stop = pieces.pop(pieces.index(max(pieces)))
+        places = np.linspace(start, stop, _PIECES + 1)
+        along = _samples(subject, [problem.but(X=problem.X + place * move) for place in places])
+        if len(along) < len(places):
+            pieces.append((_LEAST_JUMP, start, (start + stop) / 2))
+            continue
+        errors = np.array([_on_one_scale(subject, each, sample) for each in along])
+        changes = np.diff(np.log(errors + sample.error / 10))
+        steps = np.abs(changes - np.median(changes))
+        if stop - start > _SHORT:
+            pieces += zip(steps, places, places[1:], strict=False)
+        elif steps.max() > _LEAST_JUMP:
+            return int(np.count_nonzero(steps > steps.max() / 10))
+        if max(pieces, default=(0,))[0] < _LEAST_JUMP:
+            break
+    return 0
+
+
+def _on_one_scale(subject: Kind, sample: Sample, home: Sample) -> float:
+    """Its error as if it were made on the problem `home`, since a kind's own scale may jump."""
+    if subject.ties:
+        return sample.error
+    got = {name: part + sample.got[name] - sample.right[name] for name, part in home.right.items()}
+    return float(errors_of(subject, home.problem, got, home.right))

@@ -1,0 +1,247 @@
+"""Stress axes, for kinds to choose from. Each turns one knob of a small problem until it breaks.
+
+The problems are the same on every seed, so that two envelopes can be compared level by level.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from theoremcheck._base import Rng
+
+from .inputs import Maker, in_single_precision
+from .kind import Family, Kind
+from .problem import INTEGER_TYPES, Layout, Problem
+from .tables import real_columns as real_columns
+
+VARIANTS = 2
+RATIOS = [10.0**power for power in range(13)]
+LARGE = [10.0**power for power in range(0, 21, 2)]
+SMALL = [10.0**-power for power in range(0, 21, 2)]
+_ROWS = 25
+
+# A mild problem of n rows and d columns, with labels of the subject's kind.
+Mild = Callable[..., Problem]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`build` stresses a mild problem to a level, in one of the `VARIANTS` ways.
+
+    Along an axis `of_penalty`, the level is also the strength of the penalty. Along another, a
+    `strength` may stand in place of the kind's usual one.
+    """
+
+    knob: str
+    levels: Sequence[float]
+    build: Callable[[Mild, float, int], Problem]
+    suffix: str = ""
+    layout: Layout = "plain"
+    weighted: bool = False
+    of_penalty: bool = False
+    strength: float | None = None
+
+    @property
+    def needed(self) -> int:
+        """A level counts only if the yardstick keeps this many digits."""
+        return 4 if self.layout == "float32" else 6
+
+    def problem(self, subject: Kind, level: float, variant: int, draw: int = 0) -> Problem:
+        """Each `draw` has other random numbers."""
+
+        def mild(n: int = _ROWS, d: int = 3, seed: int = variant) -> Problem:
+            return _mild(subject, np.random.default_rng(seed + VARIANTS * draw), n, d)
+
+        problem = self.build(mild, level, variant).but(layout=self.layout, stressed=True)
+        return self.posed(subject, level, problem)
+
+    def posed(self, subject: Kind, level: float, problem: Problem) -> Problem:
+        """The problem, with arguments that suit its data."""
+        strength = level if self.of_penalty else self.strength
+        problem = problem.given(**subject.choose_under_stress(problem, strength))
+        return subject.pinned(problem) if strength is None else problem
+
+    def as_shipped(self, subject: Kind, control: Problem) -> Problem:
+        """A control, as the subject meets the problems of this axis."""
+        control = control.but(stressed=True)
+        if self.strength is None:
+            return control
+        return control.given(**subject.choose_under_stress(control, self.strength))
+
+    def controls(self, subject: Kind) -> list[Problem]:
+        """An everyday problem in the same layout, on which a miss has no excuse."""
+        return Maker(subject, np.random.default_rng(0)).plainest(self.layout, self.weighted)
+
+
+Scenarios = dict[str, Axis]
+
+
+def _mild(subject: Kind, rng: Rng, n: int, d: int) -> Problem:
+    X, intercept = rng.standard_normal((n, d)), bool(subject.intercept)
+    scores = X @ np.linspace(1, 2, d) + 0.3 * rng.standard_normal(n) + 2 * intercept
+    return Problem(X, subject.labels(scores, rng), intercept=intercept)
+
+
+def _dense_and_sparse(subject: Kind, name: str, axis: Axis) -> Scenarios:
+    sparse = {f"{name}, sparse": replace(axis, layout="sparse")}
+    return {name: axis, **(sparse if subject.sparse else {})}
+
+
+def both_ways(name: str, axis: Axis) -> Scenarios:
+    return {f"small {name}": replace(axis, levels=SMALL), f"large {name}": axis}
+
+
+def column_scales(subject: Kind) -> Scenarios:
+    """Columns on very different scales.
+
+    Digits are counted against an exact answer, each coefficient weighted by the size of its column.
+    The subject is fragile where it keeps under 2 digits, without warning or raising, while the
+    yardstick keeps 6 (in float32, 4), and wherever it hangs or crashes.
+    """
+
+    def build(mild: Mild, ratio: float, variant: int) -> Problem:
+        problem = mild()
+        return problem.but(X=problem.X * [[ratio, 1, 1], [1, 1 / ratio, 1]][variant])
+
+    return _dense_and_sparse(subject, "column scales", Axis("ratio of scales", RATIOS, build, ":1"))
+
+
+def collinearity(subject: Kind) -> Scenarios:
+    """Two columns that are nearly the same."""
+
+    def build(mild: Mild, ratio: float, variant: int) -> Problem:
+        problem = mild()
+        X = problem.X.copy()
+        X[:, 1] = (1 - 1 / ratio) * X[:, 0] + X[:, 1] / ratio
+        return problem.but(X=X)
+
+    return _dense_and_sparse(subject, "collinearity", Axis("size over difference", RATIOS, build))
+
+
+def offset(subject: Kind) -> Scenarios:
+    """Columns far from zero, beside an intercept."""
+
+    def build(mild: Mild, offset: float, variant: int) -> Problem:
+        problem = mild()
+        X = problem.X + np.array([0, offset, variant * offset])
+        return problem.but(X=X if problem.intercept else np.insert(X, 0, 1.0, axis=1))
+
+    def alone(mild: Mild, offset: float, variant: int) -> Problem:
+        problem = mild([8, _ROWS][variant], 1)
+        X = problem.X + offset
+        return problem.but(X=X if problem.intercept else np.insert(X, 0, 1.0, axis=1))
+
+    axis = Axis("mean over spread", RATIOS, build)
+    # With no other column to make progress on, an iteration can stall and call that convergence.
+    lone = {"offset of the only column": replace(axis, build=alone)} if subject.iterative else {}
+    return _dense_and_sparse(subject, "offset", axis) | lone
+
+
+def units(subject: Kind) -> Scenarios:
+    """The whole problem in very small or very large units."""
+
+    def build(mild: Mild, unit: float, variant: int) -> Problem:
+        problem = mild()
+        return problem.but(X=unit * problem.X, y=unit * problem.y)
+
+    return both_ways("units", Axis("unit of X and y", LARGE, build))
+
+
+def design_units(subject: Kind) -> Scenarios:
+    """The columns alone in very small or very large units."""
+
+    def build(mild: Mild, unit: float, variant: int) -> Problem:
+        problem = mild()
+        return problem.but(X=unit * problem.X)
+
+    return both_ways("units of X", Axis("unit of X", LARGE, build))
+
+
+def label_units(subject: Kind) -> Scenarios:
+    """The labels alone in very small or very large units."""
+
+    def build(mild: Mild, unit: float, variant: int) -> Problem:
+        problem = mild()
+        return problem.but(y=unit * problem.y)
+
+    return both_ways("units of y", Axis("unit of y", LARGE, build))
+
+
+def penalty(subject: Kind) -> Scenarios:
+    """Penalties that all but vanish."""
+
+    def build(mild: Mild, strength: float, variant: int) -> Problem:
+        return mild(6, 10, seed=0) if variant else mild()
+
+    return {"tiny penalties": Axis("penalty over σ²", SMALL, build, of_penalty=True)}
+
+
+def weights(subject: Kind) -> Scenarios:
+    """Row weights that are all very small or very large."""
+
+    def build(mild: Mild, size: float, variant: int) -> Problem:
+        weights = size * np.random.default_rng(variant).uniform(0.5, 2, _ROWS)
+        return mild().but(sample_weight=weights)
+
+    axis = Axis("weight", LARGE, build, weighted=True)
+    return both_ways("weights", axis) if subject.weights else {}
+
+
+def float32_rows(subject: Kind) -> Scenarios:
+    """Many rows in single precision, with column scales of 1000:1."""
+
+    def build(mild: Mild, rows: float, variant: int) -> Problem:
+        tall = mild(int(rows), 2)
+        X = tall.X * np.roll([1000, 1], variant)
+        return tall.but(X=in_single_precision(X), y=in_single_precision(tall.y))
+
+    # An odd number of rows keeps medians from tying.
+    levels = [10**power + subject.ties for power in range(2, 6)]
+    axis = Axis(
+        "rows", [n for n in levels if n <= subject.most_exact_rows], build, " rows", "float32"
+    )
+    return {"rows in float32": axis} if subject.float32 else {}
+
+
+def dependent_rows(subject: Kind) -> Scenarios:
+    """Many rows, with a column of ones and all dummies."""
+
+    def build(mild: Mild, rows: float, variant: int) -> Problem:
+        index, groups = np.arange(int(rows)), 3 + variant
+        X = np.column_stack([np.ones(len(index)), np.eye(groups)[index % groups]])
+        return mild().but(X=X, y=index % 7 + 2.0 * (index % groups))
+
+    return {"dependent columns": Axis("rows", [30, 100, 300, 1000, 3000, 10000], build, " rows")}
+
+
+def integers(subject: Kind) -> Scenarios:
+    """X of each integer type, up to the largest entries that it holds."""
+
+    def build(mild: Mild, largest: float, variant: int) -> Problem:
+        problem = mild()
+        # Uniform on [0, 1], and still related to the labels.
+        shares = problem.X.argsort(axis=0).argsort(axis=0) / (_ROWS - 1)
+        return problem.but(X=np.round(largest * shares))
+
+    def axis(dtype: str) -> Axis:
+        most = 1 if dtype == "bool" else min(np.iinfo(dtype).max, 10**18)
+        levels = [
+            10.0**power for power in range(0, 19, 1 + len(str(most)) // 5) if 10**power < most
+        ]
+        return Axis("largest entry", [*levels, float(most)], build, layout=dtype)
+
+    return {dtype: axis(dtype) for dtype in INTEGER_TYPES}
+
+
+USUAL: Sequence[Family] = (
+    real_columns,
+    column_scales,
+    collinearity,
+    offset,
+    units,
+    label_units,
+    weights,
+    float32_rows,
+    integers,
+)

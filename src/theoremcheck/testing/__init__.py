@@ -1,0 +1,1 @@
+"""The pytest side: what the plugin calls, `@verify` and the assertions."""
