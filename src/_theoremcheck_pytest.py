@@ -16,7 +16,6 @@ Hook = Generator[None, Any, Any]
 
 # The records of checks that no test report has carried away yet.
 _ENTRIES = pytest.StashKey[list[str]]()
-_FOLDERS = pytest.StashKey[list[pytest.Directory]]()
 _DECLARED_BEFORE = pytest.StashKey[int]()
 
 
@@ -30,8 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    if _in_use():
-        _collection().collected(early_config).inherited = len(_collection().DECLARED)
+    pytest_unconfigure()
     # From here on a run can fail, and its last report must not pass for its own.
     given = early_config.known_args_namespace
     if given.theorem_report and not (given.collectonly or given.help):
@@ -56,13 +54,13 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"--theorem-seed is {seed}. Pass 0 or more.")
     if draws is not None and draws < 2:
         raise pytest.UsageError(f"--theorem-max-draws is {draws}. Pass 2 or more.")
-    config.stash[_ENTRIES], config.stash[_FOLDERS] = [], []
+    config.stash[_ENTRIES] = []
     if not (hasattr(config, "workerinput") or config.option.collectonly):
         config.pluginmanager.register(_Listener(config))
 
 
 def pytest_unconfigure() -> None:
-    # What this session declared is no business of a test that it ran inside of.
+    # Where one session runs inside another, neither answers for what the other declared.
     for theorem in _collection().DECLARED if _in_use() else ():
         theorem.taken = True
 
@@ -75,8 +73,8 @@ def _collection() -> Any:
     return importlib.import_module("theoremcheck.testing.collection")
 
 
-def _strays() -> Any:
-    return importlib.import_module("theoremcheck.testing.strays")
+def _declared() -> int:
+    return len(_collection().DECLARED) if _in_use() else 0
 
 
 def _is_catalogue(folder: Path) -> bool:
@@ -108,11 +106,10 @@ def pytest_pycollect_makeitem(obj: object) -> list[Any] | None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Hook:
-    if isinstance(collector, pytest.Directory):
-        collector.config.stash[_FOLDERS].append(collector)
+    before = _declared()
     with _as_running(collector, "on import"):
         report = yield
-    return _collection().with_theorems(collector, report) if _in_use() else report
+    return _collection().with_theorems(collector, report, before) if _in_use() else report
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -122,9 +119,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
-    if _in_use():
-        items += _strays().stray_items(session, session.config.stash[_FOLDERS])
+def pytest_collection_modifyitems(config: pytest.Config) -> None:
+    for complaint in _collection().complaints(config) if _in_use() else ():
+        config.hook.pytest_collectreport(report=pytest.CollectReport("", "failed", complaint, []))
 
 
 def pytest_deselected(items: list[pytest.Item]) -> None:
@@ -148,7 +145,7 @@ def pytest_fixture_setup(fixturedef: Any, request: Any) -> Hook:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item: pytest.Item) -> Hook:
-    item.stash[_DECLARED_BEFORE] = len(_collection().DECLARED) if _in_use() else 0
+    item.stash[_DECLARED_BEFORE] = _declared()
     with _as_running(item, "setup"):
         return (yield)
 
@@ -161,10 +158,12 @@ def pytest_runtest_call(item: pytest.Item) -> Hook:
         handed.called = False
     with _as_running(item), contextlib.ExitStack() as stack:
         if "theoremcheck" in sys.modules and isinstance(item, pytest.Function):
-            stack.enter_context(_strays().refusing_returned_claims(item))
+            from theoremcheck.testing.returned import refusing_returned_claims
+
+            stack.enter_context(refusing_returned_claims(item))
         outcome = yield
-        if _in_use():
-            _collection().run_theorems_declared_since(item.stash[_DECLARED_BEFORE])
+        if _in_use() and (lost := _collection().not_collected(item.stash[_DECLARED_BEFORE])):
+            pytest.fail(lost, pytrace=False)
         for claim, place in running().unjudged.values():
             name = type(claim).__name__
             assertion = re.sub("(?=[A-Z])", "_", name).lower()
@@ -192,22 +191,6 @@ def pytest_runtest_makereport(item: pytest.Item) -> Hook:
 
         attach(item, report, item.config.stash[_ENTRIES])
     return report
-
-
-def _failed_and_not_run(config: pytest.Config, ran: set[str]) -> list[str]:
-    """Theorems of helper modules, which only the test files that passed would have imported."""
-    option = config.option
-    if not getattr(option, "lf", False) or option.keyword or option.markexpr or not config.cache:
-        return []
-
-    def is_still_declared(node_id: str) -> bool:
-        file, _, name = node_id.partition("::")
-        path = config.rootpath / file
-        is_helper = not any(path.match(pattern) for pattern in config.getini("python_files"))
-        return is_helper and name.partition("[")[0].encode() in path.read_bytes()
-
-    failed = [each for each in config.cache.get("cache/lastfailed", {}) if each not in ran]
-    return list(filter(is_still_declared, ours(failed, config)))
 
 
 class _Listener:
@@ -252,7 +235,6 @@ class _Listener:
             heard.parcels.append((report.passed, parcel))
         elif report.skipped and not hasattr(report, "wasxfail"):
             heard.skipped.append(report.nodeid)
-        heard.ran.add(report.nodeid)
         heard.passed += report.passed and report.when == "call"
         heard.failed_without_a_check += report.failed and not parcel
         heard.finished += report.when == "teardown"
@@ -260,17 +242,10 @@ class _Listener:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         heard = self._heard
         asked = self._config.option.theorem_report or self._baseline
-        lost = _failed_and_not_run(self._config, heard.ran)
         if heard.parcels or asked or (not heard.passed and ours(heard.skipped, self._config)):
             from theoremcheck.testing.session import finish
 
             self._lines = finish(session, heard, self._baseline)
-        if lost:
-            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
-            self._lines.append(
-                f"{lost[0]} failed last time, and --last-failed did not import its file, so it was "
-                "not run. Run pytest without --last-failed."
-            )
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._lines:

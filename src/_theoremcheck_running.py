@@ -49,7 +49,6 @@ class Heard:
     parcels: list[tuple[bool, str]] = field(default_factory=list)
     not_collected: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    ran: set[str] = field(default_factory=set)
     passed: int = 0
     failed_without_a_check: int = 0
     finished: int = 0

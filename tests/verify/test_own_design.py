@@ -5,6 +5,7 @@ from zoo.sound import lstsq
 
 from theoremcheck import LAD, DeclarationError, MinNorm
 from theoremcheck.checks.check import Settings
+from theoremcheck.checks.verifiable import Scope
 from theoremcheck.checks.verification import verification
 from theoremcheck.regression.own_design import OwnDesign
 from theoremcheck.tables.design import read_table
@@ -15,7 +16,7 @@ NAMED = "".join(f"{name},{line}\n" for name, line in zip("tabcde", CLEAN.split()
 
 
 def verdict(subject, design):
-    check = verification(subject, design).checks["design.exact[your design]"]
+    check = verification(subject, Scope(design=design)).checks["design.exact[your design]"]
     return check.run(Settings())[0].verdict
 
 

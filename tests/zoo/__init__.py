@@ -3,6 +3,7 @@
 import re
 
 from theoremcheck.checks.check import Settings
+from theoremcheck.checks.verifiable import Scope
 from theoremcheck.checks.verification import verification
 from theoremcheck.verification.targets import as_subject
 
@@ -14,7 +15,7 @@ SOUND = [*sound.SOUND, *lasso.SOUND, *minimisers.SOUND, *objects.SOUND]
 
 def results(subject, *patterns, seed=0, **options):
     """Run the checks whose names start with a match for one of the patterns, or all, in turn."""
-    for check in verification(as_subject(subject), **options).checks.values():
+    for check in verification(as_subject(subject), Scope(**options)).checks.values():
         if re.match("|".join(patterns), check.name):
             result, raised = check.run(Settings(seed))
             if raised:

@@ -12,7 +12,7 @@ from theoremcheck._threads import one_thread
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import require_recordable
 from theoremcheck.record.schema import EDITION, Description, Finding, Result
-from theoremcheck.subjects.calling import describe_exception
+from theoremcheck.subjects.caller import describe_exception
 
 
 @dataclass(frozen=True)

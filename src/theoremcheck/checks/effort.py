@@ -4,12 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.regression.probes import Appetite
 
 # Before the checks, this many plain fits show that the subject answers at all.
 _TRIAL_FITS = 3
 # Each check is fed up to its quick run, then up to this, then in full.
 _MODEST = 32
+
+
+@dataclass(frozen=True)
+class Appetite:
+    """The fits that a check makes in a quick run and in a full one, and the fewest of any use."""
+
+    quick: int
+    full: int
+    least: int = 1
+    takes_more: bool = False
 
 
 @dataclass(frozen=True)

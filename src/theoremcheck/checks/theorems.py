@@ -15,7 +15,6 @@ from theoremcheck.claims.plots import Plot
 from theoremcheck.claims.theorem import CATALOGUE, Scenario, Theorem
 from theoremcheck.decision.draws import generator
 from theoremcheck.record.schema import BUILT_IN, Description, Finding
-from theoremcheck.regression.kind import Kind
 
 from .check import Check, Settings
 from .scenarios import Trial, examine
@@ -50,12 +49,11 @@ def check_of(theorem: Theorem, scenario: Scenario) -> Check:
     return Check(theorem.id, scenario.name, BUILT_IN, describe, examine)
 
 
-def about_kind_of(subject: Kind, own: Sequence[Theorem]) -> list[Theorem]:
+def theorems_about(subject: object, own: Sequence[Theorem]) -> list[Theorem]:
     """The catalogue's theorems that apply to a subject, and then those of the user's own."""
     found: dict[str, Theorem] = {}
     for theorem in [*catalogue(), *own]:
-        applies = theorem.kind and subject.serves(theorem.kind)
-        if applies and found.setdefault(theorem.id, theorem) is not theorem:
+        if theorem.applies_to(subject) and found.setdefault(theorem.id, theorem) is not theorem:
             raise DeclarationError(f"Two theorems have the id {theorem.id}. Give each its own.")
     return list(found.values())
 

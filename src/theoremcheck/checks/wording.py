@@ -30,7 +30,9 @@ def _one(name: str, value: Any) -> str:
             f"τ = {value.tau:.4g}",
         ]
         facts.append(f"{value.law.name} noise{', not white' * (value.mixing is not None)}")
-        return ", ".join(facts + ["a mean that is not linear"] * (value.offset is not None))
+        return ", ".join(
+            facts + (["a mean that is not linear"] if value.offset is not None else [])
+        )
     if isinstance(value, RandomDesign):
         sizes = f"n = {value.n}, d = {value.d}, ‖w*‖ = {value.rho:.4g}, τ = {value.tau:.4g}"
         return f"{sizes}, {value.entries.name} entries"

@@ -9,7 +9,6 @@ from hypothesis.strategies import SearchStrategy
 
 from theoremcheck._base import DeclarationError, Fit
 from theoremcheck.models import Assumption
-from theoremcheck.subjects.subject import Subject
 
 from .caveat import Caveat
 from .kinds import Claims
@@ -40,7 +39,7 @@ class Theorem:
     id: str
     statement: tuple[str, ...]
     function: Callable[..., Claims]
-    about: type[Subject] | Fit | None
+    about: type | Fit | None
     assuming: tuple[Assumption, ...]
     scenarios: tuple[Scenario, ...]
     caveats: tuple[Caveat, ...]
@@ -75,10 +74,12 @@ class Theorem:
         return f"<theorem {self.id}: {', '.join(scenario.name for scenario in self.scenarios)}>"
 
     @property
-    def kind(self) -> type[Subject] | None:
+    def kind(self) -> Any:
         """The kind of subject that the theorem can judge, if it is about one."""
-        about = self.about
-        return about if isinstance(about, type) and issubclass(about, Subject) else None
+        return self.about if hasattr(self.about, "Serving") else None
+
+    def applies_to(self, subject: Any) -> bool:
+        return bool(self.kind and hasattr(subject, "Serving") and subject.serving.serves(self.kind))
 
     @property
     def in_catalogue(self) -> bool:
@@ -118,7 +119,7 @@ def theorem(
     id: str,
     statement: str | Sequence[str] = (),
     *,
-    about: type[Subject] | Fit | None = None,
+    about: type | Fit | None = None,
     assuming: Sequence[Assumption] = (),
     scenarios: Mapping[str, Any] | None = None,
     fails_when: Mapping[str, Any] | None = None,

@@ -38,7 +38,7 @@ def summarise(arguments: Namespace) -> int:
         name=path.stem,
         notes=[
             *notes,
-            *["With no --truth, there is no bias, error or coverage."] * (truth is None),
+            *(["With no --truth, there is no bias, error or coverage."] if truth is None else []),
         ],
     )
     text = repr(found)

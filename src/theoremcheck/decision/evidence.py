@@ -135,7 +135,7 @@ class Evidence:
         if self.kind in _MEASURES:
             return _MEASURES[self.kind]
         count = self.entries or self.parts * (self.kind in ("mean", "proportion", "quantile"))
-        return f"the closest call of {count:,} entries" * (count > 1)
+        return f"the closest call of {count:,} entries" if count > 1 else ""
 
     @property
     def description(self) -> str:
@@ -147,14 +147,14 @@ class Evidence:
             text = f"observed {estimate}, expected {relation}{target}; margin {self.margin_text}"
             if self.parts:
                 text += f", interval [{low}, {high}] from {self.draws:,} draws"
-                text += f", error rates {self.regime}" * bool(self.regime)
+                text += f", error rates {self.regime}" if self.regime else ""
             if self.blind_spot:
                 text += f"; {self.blind_spot}"
             if remarks := "; ".join(
                 filter(None, [self.place * (self.point.x is not None), self.note])
             ):
                 text += f" ({remarks})"
-        text += ", for the built-in estimator" * self.of_reference
+        text += ", for the built-in estimator" if self.of_reference else ""
         return f"{self.label}: {text}" if self.label else text
 
     def __repr__(self) -> str:

@@ -1,12 +1,14 @@
 """Any estimator for which there is a trusted implementation."""
 
-import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from theoremcheck._base import EPSILON
-from theoremcheck.subjects.calling import call
+from theoremcheck.regression import hooks
+from theoremcheck.regression.fitting import calling
+from theoremcheck.subjects.caller import Caller
 from theoremcheck.subjects.subject import name_of
 
 from .custom import Compared
@@ -30,26 +32,27 @@ class AgreesWith(Compared):
         stress.design_units,
     )
 
-    trusted: Any
+    trusted: Caller
 
     def __init__(self, fit: Any, reference: Any, **options: Any) -> None:
         super().__init__(fit, **options)
-        twin, (target, convention) = copy.copy(self), self.by_keyword(reference)
-        twin._set(target=target, convention=convention)
+        trusted, _, _ = calling(self, *self._by_keyword(reference))
         remark = f"{self.name} is held to {name_of(reference, {})}, which is taken on trust."
-        self._set(trusted=twin._as_function({}), remarks=(*self.remarks, remark))
+        self._set(trusted=trusted, remarks=(*self.remarks, remark))
 
     @once_per_problem
     def exact(self, problem: Problem) -> Answer:
         plain = problem.but(layout="plain")
-        outcome = call(self.trusted, plain, self.arguments(problem), self.shapes(problem))
+        call = replace(self.fits.call_for(plain), settings={})
+        outcome = self.fits.outcome(plain, self.trusted.call(call))
         if outcome.trouble:
             raise NoAnswer(f"the reference {outcome.message}")
         return outcome.answer
 
-    def reference(self, problem: Problem) -> Answer:
-        return self.exact(problem)
-
     def yardstick(self, problem: Problem) -> Answer:
         signs = np.random.default_rng(0).choice([-1, 1], problem.X.shape)
         return self.exact(problem.but(X=problem.X * (1 + signs * EPSILON)))
+
+    class Judging(hooks.Judging):
+        def reference(self, problem: Problem) -> Answer:
+            return self.kind.exact(problem)

@@ -1,6 +1,7 @@
 """The covariance that lets the noise be correlated within groups of rows."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -9,13 +10,13 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import suspects
-from theoremcheck.regression.shared.sandwich import Flavoured
+from theoremcheck.regression.shared.sandwich import JudgingAFlavour, Sandwich, ServingAFlavour
 from theoremcheck.regression.shared.uncertainty import PreciseFit
 
 from .toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, precise
 
 
-def clusters(subject: Kind) -> everyday.Scenarios:
+def clusters(kind: Kind) -> everyday.Scenarios:
     """It is right however the groups are sized, ordered and labelled."""
 
     def grouped(groups: Callable[[Rng, int], Array], **options: Any) -> everyday.Inputs:
@@ -37,18 +38,25 @@ def clusters(subject: Kind) -> everyday.Scenarios:
     }
 
 
-class ClusterCovariance(Flavoured):
+@dataclass(frozen=True, eq=False)
+class ClusterCovariance(Sandwich):
     """f(X, y, groups) -> cov: the sandwich whose meat is Σ X_gᵀ r_g r_gᵀ X_g over G groups.
 
     That is the `flavour` "CR0", and "CR1" multiplies it by G/(G − 1)·(n − 1)/(n − d). The labels of
     the groups are integers, in any order and with gaps.
     """
 
+    # Libraries differ in their small-sample corrections, so there is no default.
+    flavour: str | None = field(default=None, kw_only=True)
+
     title = "the clustered covariance"
-    takes, flavours = ("groups",), ("CR0", "CR1")
+    takes, axes = ("groups",), {"groups": ("rows",)}
+    choices = {"flavour": {"CR0": "", "CR1": ""}}
     understands = ("sparse", "float32")
     builtin = estimators.cluster_covariance
     everyday = (*everyday.USUAL, clusters)
+
+    Judging, Serving = JudgingAFlavour, ServingAFlavour
 
     @precise.exactly
     def exact(self, problem: Problem) -> Answer:
@@ -59,6 +67,8 @@ class ClusterCovariance(Flavoured):
         return {"cov": factor * sums.T @ sums}
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, Array]:
+        if problem.stressed:
+            return {"groups": np.arange(problem.n) ** 2 % 23}
         names = rng.permutation(10 * problem.n)[: rng.integers(2, 3 + problem.n // 2)]
         shares = rng.dirichlet(np.ones(len(names)))
         return {
@@ -67,20 +77,8 @@ class ClusterCovariance(Flavoured):
             )
         }
 
-    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, Array]:
-        return {"groups": np.arange(problem.n) ** 2 % 23}
-
     def covers(self, problem: Problem) -> bool:
         return super().covers(problem) and bool(np.ptp(problem["groups"]))
-
-    def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
-        return super().part_of(problem, rows, columns).given(groups=problem["groups"][rows])
-
-    def builtin_arguments(self, problem: Problem) -> list[Any]:
-        return [problem["groups"], self.flavour]
-
-    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
-        return call.given(groups=np.asarray(arguments[0]))
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def corrected(text: str, factor: Callable[[int, int, int], float]) -> Suspect:

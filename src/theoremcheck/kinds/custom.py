@@ -8,11 +8,10 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError, Rng
 from theoremcheck.regression import everyday, invariants
 from theoremcheck.regression.kind import Family, Kind, ratio
-from theoremcheck.regression.problem import Answer, Problem
+from theoremcheck.regression.problem import Answer, Problem, Shapes
 from theoremcheck.regression.shared.glm import GLM
 from theoremcheck.regression.shared.weights import EVERY_EXTRA
-from theoremcheck.subjects.calling import Shapes
-from theoremcheck.subjects.estimator_classes import is_estimator
+from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.spelling import spelling_of
 from theoremcheck.subjects.subject import name_of
 
@@ -62,14 +61,14 @@ class Custom(Kind):
         model = family and family(family.builtin, loss="sum")
         self._set(values=values, takes=tuple(values), model=model)
         options.setdefault("name", name_of(fit, {}))
-        target, convention = self.by_keyword(fit)
+        target, convention = self._by_keyword(fit)
         super().__init__(target, convention=convention, **options)
         # Nothing says what its predictions should be.
-        self._set(is_object=False)
+        self._set(is_object=False, labels_have_units=not model)
         if not convention:
-            self._set(spelling=spelling_of(fit, {}, by_keyword=True))
+            self.subject.spelling = spelling_of(fit, {}, by_keyword=True)
 
-    def by_keyword(self, fit: Any) -> tuple[Any, Callable[..., Mapping[str, Any]] | None]:
+    def _by_keyword(self, fit: Any) -> tuple[Any, Callable[..., Mapping[str, Any]] | None]:
         """A target that takes the parameters after X and y, or a class and its convention."""
         names = self.takes
 
@@ -84,10 +83,6 @@ class Custom(Kind):
     def builtin(*arguments: Any, **keywords: Any) -> Any:
         raise DeclarationError("This kind has no built-in estimator, so no theorem is about it.")
 
-    @property
-    def labels_have_units(self) -> bool:
-        return not self.model
-
     def labels(self, scores: Array, rng: Rng) -> Array:
         return self.model.labels(scores, rng) if self.model else scores
 
@@ -99,7 +94,7 @@ class Custom(Kind):
         """Classes must overlap, and counts not all be zero, or there may be no answer."""
         plain = problem.given(penalty=0.0)
         tall = super().covers(problem) and problem.rows > problem.d + problem.intercept
-        return tall and (not self.model or self.model.is_well_conditioned(plain))
+        return tall and (not self.model or self.model.judging.is_well_conditioned(plain))
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, Any]:
         return {name: each[rng.integers(len(each))] for name, each in self.values.items()}

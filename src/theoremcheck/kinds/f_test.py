@@ -39,10 +39,6 @@ class FTest(Uncertainty):
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, int]:
         return {"q": int(rng.integers(1, max(problem.d, 2)))}
 
-    def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
-        q = min(problem["q"], max(len(columns) - 1, 1))
-        return super().part_of(problem, rows, columns).given(q=q)
-
     def covers(self, problem: Problem) -> bool:
         """With no residual, F divides by zero."""
         if not (super().covers(problem) and problem["q"] < problem.d):
@@ -65,7 +61,7 @@ class FTest(Uncertainty):
         from scipy.special import fdtrc
 
         def the_first(sample: Sample) -> Answer:
-            return self.reference(sample.problem.but(X=sample.problem.X[:, ::-1]))
+            return self.judging.reference(sample.problem.but(X=sample.problem.X[:, ::-1]))
 
         def swapped(sample: Sample) -> Answer:
             p, F = sample.problem, sample.right["F"]

@@ -10,7 +10,7 @@ from theoremcheck.regression.shared.objective import Loss
 from .toolkit import Kind, Problem, everyday, stress
 
 
-def labels(subject: Kind) -> everyday.Scenarios:
+def labels(kind: Kind) -> everyday.Scenarios:
     """It is right on labels that are very skewed, small, large or all equal."""
 
     def around(level: float, shape: float = 3) -> everyday.Inputs:
@@ -26,7 +26,7 @@ def labels(subject: Kind) -> everyday.Scenarios:
     }
 
 
-def label_units(subject: Kind) -> stress.Scenarios:
+def label_units(kind: Kind) -> stress.Scenarios:
     """The labels in very small or very large units, which only the intercept should feel."""
 
     def build(mild: stress.Mild, unit: float, variant: int) -> Problem:
@@ -45,7 +45,8 @@ class Gamma(glm.GLM):
 
     title = "gamma regression"
     builtin = estimators.gamma
-    range_of_labels, largest_label = "above 0", 1e6
+    allowed_labels = glm.Labels("above 0", lambda y: y > 0)
+    largest_label = 1e6
     of_a_row = Loss(
         value=lambda eta, y: y * np.exp(-eta) + eta,
         slope=lambda eta, y: 1 - y * np.exp(-eta),
@@ -56,11 +57,9 @@ class Gamma(glm.GLM):
     everyday = (*glm.EVERYDAY, labels)
     stresses = (*glm.STRESSES, label_units)
 
-    def in_range(self, y: Array) -> Array:
-        return y > 0
-
     def labels(self, scores: Array, rng: Rng) -> Array:
         return np.exp(0.5 * glm.standardised(scores)) * rng.gamma(5, 1 / 5, len(scores))
 
-    def predictions(self, method: str, eta: Array) -> list[Array]:
-        return [np.exp(eta)] if method == "predict" else []
+    class Judging(glm.GLM.Judging):
+        def predictions(self, method: str, eta: Array) -> list[Array]:
+            return [np.exp(eta)] if method == "predict" else []

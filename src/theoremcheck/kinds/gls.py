@@ -20,7 +20,7 @@ class GLS(uncertainty.Uncertainty):
     builtin = estimators.gls
     understands = ("sparse", "float32")
     symmetric = True
-    # Ω is n × n.
+    axes = {"omega": ("rows", "rows")}
     most_rows, most_exact_rows = 300, 100
 
     def shapes(self, problem: Problem) -> Shapes:
@@ -40,12 +40,8 @@ class GLS(uncertainty.Uncertainty):
         sizes = rng.uniform(0.7, 1.4, problem.n) * rng.choice([0.5, 1, 3])
         return {"omega": rng.uniform(-0.5, 0.5) ** lags * np.outer(sizes, sizes)}
 
-    def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
-        omega = problem["omega"][np.ix_(rows, rows)]
-        return super().part_of(problem, rows, columns).given(omega=omega)
-
     error = Inference.error
-    error_under_stress = Inference.error_under_stress
+    Judging = Inference.Judging
 
     @once_per_problem
     def amplification(self, problem: Problem) -> float:

@@ -14,7 +14,7 @@ from theoremcheck.regression.shared.uncertainty import PreciseFit
 from .toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, invariants, precise
 
 
-def lags(subject: Kind) -> everyday.Scenarios:
+def lags(kind: Kind) -> everyday.Scenarios:
     """It is right with no lags, and with nearly as many as there are rows."""
     return {"none": everyday.of_strengths([0.0, 0.0]), "many": everyday.of_strengths([0.5, 0.99])}
 

@@ -8,7 +8,7 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import spectral, suspects
-from theoremcheck.regression.shared.minimiser import Minimiser
+from theoremcheck.regression.shared.minimiser import Minimiser, among_the_usual
 from theoremcheck.regression.shared.objective import Loss, Objective, linear_predictor
 from theoremcheck.regression.shared.weights import ties
 
@@ -28,7 +28,7 @@ def _curvature(eta: Array, y: Array, t: float) -> Array:
     return 0 * eta + (np.abs(y - eta) <= t).astype(int)
 
 
-def thresholds(subject: Kind) -> everyday.Scenarios:
+def thresholds(kind: Kind) -> everyday.Scenarios:
     """It is right whether most residuals are past the threshold, none, or a few very far past."""
 
     def far(make: Maker, n: int, d: int) -> Problem:
@@ -41,7 +41,7 @@ def thresholds(subject: Kind) -> everyday.Scenarios:
         "small": everyday.of_strengths([0.1, 0.2, 0.4]),
         "large": everyday.of_strengths([2.0, 5.0, 1000.0]),
         "far outliers": everyday.of_shapes(far, [(n, d) for n in (20, 60) for d in (1, 2, 4)]),
-        **everyday.its_own(subject),
+        **everyday.its_own(kind),
     }
 
 
@@ -63,15 +63,6 @@ class Huber(Minimiser):
         t, reach = problem["threshold"], 4 * (np.abs(problem.net_y).max() + problem["threshold"])
         return Objective(Loss(_value, _slope, _curvature, bend=1, reach=reach, constants=(t,)))
 
-    def builtin_arguments(self, problem: Problem) -> list[float]:
-        return [problem["threshold"]]
-
-    def local_problem(self, problem: Problem) -> Problem:
-        """Only the rows that are clearly within the threshold hold the minimiser in place."""
-        residuals = problem.y - linear_predictor(problem, self.reference(problem))
-        within = np.abs(residuals) < 0.98 * problem["threshold"]
-        return problem.but(sample_weight=problem.row_weights * np.where(within, 0.5, 1e-12))
-
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
         """A strength is the threshold over the typical residual of least squares."""
         fit = spectral.solve(problem) if problem.rank else {"w": np.zeros(problem.d)}
@@ -79,7 +70,8 @@ class Huber(Minimiser):
         typical = max(np.median(np.abs(residuals)), 0.01 * np.abs(problem.y).max()) or 1
         return {"threshold": float(f"{(strength or rng.uniform(0.7, 2)) * typical:.2g}")}
 
-    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+    @among_the_usual
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def seen(sample: Sample) -> float:
             """The factor on the threshold that leaves no pull, if the same rows are past it."""
             p, r = sample.problem, sample.problem.y - linear_predictor(sample.problem, sample.got)
@@ -100,3 +92,10 @@ class Huber(Minimiser):
         factor = seen(max(wrong, key=lambda sample: sample.problem.d))
         yield Suspect("minimises squared residuals", lambda sample: spectral.solve(sample.problem))
         yield from (multiplied(each) for each in suspects.roundings(factor) if each != 1)
+
+    class Judging(Minimiser.Judging):
+        def local_problem(self, problem: Problem) -> Problem:
+            """Only the rows that are clearly within the threshold hold the minimiser in place."""
+            residuals = problem.y - linear_predictor(problem, self.reference(problem))
+            within = np.abs(residuals) < 0.98 * problem["threshold"]
+            return problem.but(sample_weight=problem.row_weights * np.where(within, 0.5, 1e-12))

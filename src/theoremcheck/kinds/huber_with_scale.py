@@ -1,6 +1,6 @@
 """Huber's regression, at a threshold of the estimator's own choosing."""
 
-from theoremcheck.regression.shared.weights import ties
+from theoremcheck.regression.shared.weights import ServingWeights, ties
 
 from .huber import Huber
 from .toolkit import Answer, Problem, Shapes, everyday
@@ -21,13 +21,15 @@ class HuberWithScale(Huber):
     def shapes(self, problem: Problem) -> Shapes:
         return super().shapes(problem) | {"threshold": ()}
 
-    def as_answered(self, problem: Problem, answer: Answer) -> Problem:
-        return problem.given(threshold=float(answer["threshold"]))
-
     def covers(self, problem: Problem) -> bool:
         """A scale that collapses leaves absolute deviations, whose minimisers can tie."""
         return problem["threshold"] > 0.005 * abs(problem.y).max() and super().covers(problem)
 
-    def serves(self, kind: type) -> bool:
-        """The theorems choose the threshold."""
-        return kind is HuberWithScale
+    class Judging(Huber.Judging):
+        def as_answered(self, problem: Problem, answer: Answer) -> Problem:
+            return problem.given(threshold=float(answer["threshold"]))
+
+    class Serving(ServingWeights):
+        def serves(self, kind: type) -> bool:
+            """The theorems choose the threshold."""
+            return kind is HuberWithScale

@@ -7,6 +7,7 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array
+from theoremcheck.regression import hooks
 from theoremcheck.regression.shared import spectral, suspects, uncertainty
 from theoremcheck.regression.shared.squares import in_working_precision, optimality
 from theoremcheck.regression.shared.weights import column_error, weight_error
@@ -53,14 +54,12 @@ class Inference(uncertainty.Uncertainty):
         spread = uncertainty.covariance_error(problem, got["cov"], right["cov"])
         return np.maximum(weight_error(problem, got, right), spread)
 
-    def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
-        spread = uncertainty.standard_error_error(problem, got["cov"], right["cov"])
-        return float(np.maximum(column_error(problem, got["w"], right["w"]), spread))
-
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         probe = wrong[0]
         yield from super().suspects(wrong)
-        if weight_error(probe.problem, probe.got, probe.right) <= self.tolerance(probe.problem):
+        if weight_error(probe.problem, probe.got, probe.right) <= self.judging.tolerance(
+            probe.problem
+        ):
             yield from uncertainty.freedom_suspects()
             yield from uncertainty.covariance_suspects(probe)
             yield from uncertainty.other_covariances()
@@ -70,19 +69,25 @@ class Inference(uncertainty.Uncertainty):
             yield from suspects.of_output(self, probe)
             yield from spectral.of_filter_factors(wrong)
 
-    def serves(self, kind: type) -> bool:
-        # Intervals and F tests are functions of (w, cov).
-        return isinstance(self, kind) or kind in (
-            LeastSquares,
-            Intervals,
-            PredictionIntervals,
-            FTest,
-        )
+    class Judging(hooks.Judging):
+        def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
+            spread = uncertainty.standard_error_error(problem, got["cov"], right["cov"])
+            return float(np.maximum(column_error(problem, got["w"], right["w"]), spread))
 
-    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
-        return call
+    class Serving(hooks.Serving):
+        def serves(self, kind: type) -> bool:
+            # Intervals and F tests are functions of (w, cov).
+            return super().serves(kind) or kind in (
+                LeastSquares,
+                Intervals,
+                PredictionIntervals,
+                FTest,
+            )
 
-    def returned(self, kind: type, answer: Answer) -> Any:
-        if isinstance(self, kind):
-            return answer["w"], answer["cov"]
-        return answer["w"] if kind is LeastSquares else None
+        def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
+            return call
+
+        def returned(self, kind: type, answer: Answer) -> Any:
+            if super().serves(kind):
+                return answer["w"], answer["cov"]
+            return answer["w"] if kind is LeastSquares else None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit
+from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit, ends
 
 from .toolkit import Answer, Problem, Shapes, precise
 
@@ -22,4 +22,4 @@ class Intervals(Interval):
     @precise.exactly
     def exact(self, problem: Problem) -> Answer:
         fit = PreciseFit(problem)
-        return self.ends(fit, fit.w, np.diag(fit.bread))
+        return ends(fit, fit.w, np.diag(fit.bread))

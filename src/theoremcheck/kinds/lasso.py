@@ -7,6 +7,7 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Rng
 from theoremcheck.regression.shared import sticky
+from theoremcheck.regression.shared.minimiser import among_the_usual, penalty_suspects
 from theoremcheck.regression.shared.objective import SQUARES, Objective
 from theoremcheck.regression.shared.weights import with_its_intercept
 
@@ -22,6 +23,8 @@ class Lasso(sticky.Sparse):
     """
 
     title = "the lasso"
+    takes = penalties = ("penalty",)
+    class_parameters = {"penalty": "alpha"}
     builtin = estimators.lasso
     dimensions = {**sticky.Sparse.dimensions, "penalty": (1, 1)}
 
@@ -33,16 +36,16 @@ class Lasso(sticky.Sparse):
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
         """A strength is the penalty over the least that gives w = 0."""
+        if problem.stressed:
+            return {"penalty": sticky.l1_under_stress(problem, strength)}
         strength = strength or 10 ** rng.uniform(-1.7, -0.1)
         return {"penalty": float(f"{strength * sticky.least_l1_for_zero(problem):.3g}")}
 
-    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, float]:
-        return {"penalty": sticky.l1_under_stress(problem, strength)}
-
-    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+    @among_the_usual
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def refitted(sample: Sample) -> Answer:
             p, kept = sample.problem, sample.right["w"] != 0
-            return self.reference(p.but(X=p.X * kept).given(penalty=0.0))
+            return self.judging.reference(p.but(X=p.X * kept).given(penalty=0.0))
 
         def thresholded(sample: Sample) -> Answer:
             p = sample.problem
@@ -50,7 +53,7 @@ class Lasso(sticky.Sparse):
             w = np.sign(pull) * np.maximum(np.abs(pull) - p["penalty"] / 2, 0) / squares
             return with_its_intercept(p, w)
 
-        yield from self.penalty_suspects("penalty", 1, wrong)
+        yield from penalty_suspects(self, "penalty", 1, wrong)
         yield Suspect("refits least squares on the columns that the lasso keeps", refitted)
         yield Suspect("treats each column alone, as if they were orthogonal", thresholded)
-        yield from super().own_suspects(wrong)
+        yield sticky.early_stop(self)

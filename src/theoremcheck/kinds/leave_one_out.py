@@ -26,6 +26,7 @@ class LeaveOneOut(Uncertainty):
     understands = ("sparse", "float32")
     any_rank = symmetric = True
     dimensions = {"penalty": (2, 0), "residuals": (0, 1)}
+    axes = {"residuals": ("rows",)}
     # A subject may well fit once for each row.
     most_rows, most_exact_rows = 600, 100
     everyday = (*everyday.USUAL, everyday.penalties)
@@ -42,8 +43,6 @@ class LeaveOneOut(Uncertainty):
         return {"residuals": (y - X @ (gain @ y)) / (1 - (X * gain.T).sum(axis=1))}
 
     choose = Ridge.choose
-    choose_under_stress = Ridge.choose_under_stress
-    choose_for_data = Ridge.choose_for_data
     condition = Ridge.condition
 
     def covers(self, problem: Problem) -> bool:
@@ -56,9 +55,6 @@ class LeaveOneOut(Uncertainty):
         miss = np.linalg.norm(got["residuals"] - right["residuals"])
         size = np.linalg.norm(right["residuals"]) + RESIDUAL_FLOOR * np.linalg.norm(problem.y)
         return ratio(miss, size)
-
-    def reordered(self, answer: Answer, rows: Array) -> Answer:
-        return {"residuals": answer["residuals"][rows]}
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def in_sample(sample: Sample) -> Answer:

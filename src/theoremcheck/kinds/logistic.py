@@ -7,6 +7,7 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import glm, suspects
+from theoremcheck.regression.shared.minimiser import among_the_usual
 from theoremcheck.regression.shared.objective import Loss
 
 from .toolkit import Kind, Problem, Sample, Suspect, everyday, precise, stress
@@ -17,7 +18,7 @@ def _probability(eta: Array) -> Array:
     return np.where(eta > 0, 1, tail) / (1 + tail)
 
 
-def labels(subject: Kind) -> everyday.Scenarios:
+def labels(kind: Kind) -> everyday.Scenarios:
     """It is right with a rare class, with classes that nearly part, and with no signal."""
 
     def rare(rng: Rng, z: Array) -> Array:
@@ -30,7 +31,7 @@ def labels(subject: Kind) -> everyday.Scenarios:
     }
 
 
-def separation(subject: Kind) -> stress.Scenarios:
+def separation(kind: Kind) -> stress.Scenarios:
     """Classes that a plane all but separates, with no penalty."""
 
     def build(mild: stress.Mild, ratio: float, variant: int) -> Problem:
@@ -52,7 +53,7 @@ class Logistic(glm.GLM):
 
     title = "logistic regression"
     builtin = estimators.logistic
-    range_of_labels = "0 or 1"
+    allowed_labels = glm.Labels("0 or 1", lambda y: np.isin(y, (0, 1)))
     of_a_row = Loss(
         value=lambda eta, y: (
             (np.abs(eta) + eta) / 2 + precise.log(1 + np.exp(-np.abs(eta))) - y * eta
@@ -65,30 +66,29 @@ class Logistic(glm.GLM):
     everyday = (*glm.EVERYDAY, labels)
     stresses = (*glm.STRESSES, separation)
 
-    def in_range(self, y: Array) -> Array:
-        return np.isin(y, (0, 1))
-
     def labels(self, scores: Array, rng: Rng) -> Array:
         return (rng.logistic(size=len(scores)) < 1.2 * glm.standardised(scores) + 0.3).astype(float)
 
     def covers(self, problem: Problem) -> bool:
         return bool(np.ptp(problem.y[problem.row_weights > 0])) and super().covers(problem)
 
-    def predictions(self, method: str, eta: Array) -> list[Array]:
-        """A classifier predicts the class, and a regression model the probability."""
-        both = np.column_stack([_probability(-eta), _probability(eta)])
-        return {
-            "predict": [(eta > 0).astype(float), both[:, 1]],
-            "predict_proba": [both, both[:, 1]],
-            "predict_log_proba": [np.log(both), np.log(both[:, 1])],
-            "decision_function": [eta],
-        }[method]
-
-    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+    @among_the_usual
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def balanced(problem: Problem) -> Problem:
             share = np.where(problem.y, problem.y.mean(), 1 - problem.y.mean())
             return problem.but(sample_weight=problem.row_weights / (2 * share))
 
         yield suspects.solves(self, "swaps the two classes", lambda p: p.but(y=1 - p.y))
         yield suspects.solves(self, "weights the classes to balance them", balanced)
-        yield from super().own_suspects(wrong)
+        yield from glm.own_suspects(self, wrong)
+
+    class Judging(glm.GLM.Judging):
+        def predictions(self, method: str, eta: Array) -> list[Array]:
+            """A classifier predicts the class, and a regression model the probability."""
+            both = np.column_stack([_probability(-eta), _probability(eta)])
+            return {
+                "predict": [(eta > 0).astype(float), both[:, 1]],
+                "predict_proba": [both, both[:, 1]],
+                "predict_log_proba": [np.log(both), np.log(both[:, 1])],
+                "decision_function": [eta],
+            }[method]

@@ -16,6 +16,7 @@ class MinNorm(LeastSquares):
     invariants = (optimality, minimum_norm, *invariants.USUAL)
     stresses = (*stress.USUAL, stress.dependent_rows)
 
-    def right_answer(self, problem: Problem) -> Answer:
-        deficient = problem.rank < min(problem.n - problem.intercept, problem.d)
-        return exact_least_squares(problem, truncate=deficient)
+    class Judging(LeastSquares.Judging):
+        def right_answer(self, problem: Problem) -> Answer:
+            deficient = problem.rank < min(problem.n - problem.intercept, problem.d)
+            return exact_least_squares(problem, truncate=deficient)

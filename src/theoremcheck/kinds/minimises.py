@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError
+from theoremcheck.regression import hooks
 from theoremcheck.regression.shared.weights import length, weight_error
 
 from .custom import Custom
@@ -47,19 +48,17 @@ class Minimises(Custom):
             return bool(np.isfinite(self._tried(problem)[1][_FAR_POINTS:]).any())
         return problem.d <= _MOST_COLUMNS and super().covers(problem)
 
-    def rounding(self, problem: Problem) -> float:
-        return _GAP_IN_FLOAT32 if problem.layout == "float32" else _GAP
-
     def objective(self, problem: Problem, answer: Answer) -> float:
         w = (answer["w"].copy(), float(answer["b"])) if problem.intercept else answer["w"].copy()
         with np.errstate(all="ignore"):
             value = self.value(
-                problem.X.copy(), problem.y.copy(), w, **self.arguments(problem), **problem.extras
+                problem.X.copy(),
+                problem.y.copy(),
+                w,
+                **self.fits.arguments(problem),
+                **problem.extras,
             )
         return float(np.nan_to_num(value, nan=np.inf, posinf=np.inf))
-
-    def as_answered(self, problem: Problem, answer: Answer) -> Problem:
-        return problem.given(its_answer=np.append(answer["w"], answer.get("b", [])))
 
     @once_per_problem
     def _tried(self, problem: Problem) -> tuple[Array, Array]:
@@ -105,9 +104,6 @@ class Minimises(Custom):
             lower = minimize(value, best, method="BFGS", jac="3-point", options=options).x
         return _unpacked(problem, min(best, lower, key=value))
 
-    def reference(self, problem: Problem) -> Answer:
-        return self.exact(problem)
-
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         zero = _unpacked(problem, np.zeros(problem.d + problem.intercept))
         reached, least, at_zero = (self.objective(problem, each) for each in (got, right, zero))
@@ -128,8 +124,18 @@ class Minimises(Custom):
                 total += max(values[0] - next(filter(np.isfinite, near), np.inf), 0.0)
         return 2 * total
 
-    def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
-        return float(weight_error(problem, got, other))
+    class Judging(hooks.Judging):
+        def rounding(self, problem: Problem) -> float:
+            return _GAP_IN_FLOAT32 if problem.layout == "float32" else _GAP
+
+        def as_answered(self, problem: Problem, answer: Answer) -> Problem:
+            return problem.given(its_answer=np.append(answer["w"], answer.get("b", [])))
+
+        def reference(self, problem: Problem) -> Answer:
+            return self.kind.exact(problem)
+
+        def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
+            return float(weight_error(problem, got, other))
 
 
 def _unpacked(problem: Problem, theta: Array) -> Answer:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck.regression.shared import spectral
+from theoremcheck.regression.shared import spectral, sticky
+from theoremcheck.regression.shared.minimiser import Minimiser, among_the_usual
 from theoremcheck.regression.shared.objective import SQUARES, Objective
-from theoremcheck.regression.shared.sticky import StickySquares
 from theoremcheck.regression.shared.weights import with_its_intercept
 
 from .toolkit import Answer, Problem, Sample, Suspect
 
 
-class NonNegative(StickySquares):
+class NonNegative(Minimiser):
     """f(X, y) -> w: a minimiser of ‖Xw − y‖ over w ≥ 0, at any shape and rank.
 
     An intercept is not constrained. Where minimisers tie, it is judged on its fitted values.
@@ -21,12 +21,15 @@ class NonNegative(StickySquares):
 
     title = "non-negative least squares"
     builtin = estimators.non_negative
-    symmetric = False
+    symmetric, any_rank, yardstick_name = False, True, "an active-set method"
+    invariants = sticky.INVARIANTS
+    Judging = sticky.JudgingZeros
 
     def terms(self, problem: Problem) -> Objective:
         return Objective(SQUARES, non_negative=True)
 
-    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+    @among_the_usual
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def clipped(sample: Sample) -> Answer:
             return {"w": np.maximum(spectral.solve(sample.problem)["w"], 0)}
 
@@ -38,4 +41,4 @@ class NonNegative(StickySquares):
         yield Suspect("ignores the constraint", lambda sample: spectral.solve(sample.problem))
         yield Suspect("fits least squares, and sets the negative weights to zero", clipped)
         yield Suspect("drops the columns of negative weight once, and never looks again", refitted)
-        yield from super().own_suspects(wrong)
+        yield sticky.early_stop(self)

@@ -7,12 +7,13 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import glm, suspects
+from theoremcheck.regression.shared.minimiser import among_the_usual
 from theoremcheck.regression.shared.objective import Loss
 
 from .toolkit import Kind, Maker, Problem, Sample, Suspect, everyday, stress
 
 
-def labels(subject: Kind) -> everyday.Scenarios:
+def labels(kind: Kind) -> everyday.Scenarios:
     """It is right on counts that are mostly zero, large or all equal, and on rates."""
     return {
         "many zeros": glm.with_labels(lambda rng, z: rng.poisson(np.exp(0.7 * z - 1.5))),
@@ -24,19 +25,19 @@ def labels(subject: Kind) -> everyday.Scenarios:
     }
 
 
-def exposures(subject: Kind) -> everyday.Scenarios:
+def exposures(kind: Kind) -> everyday.Scenarios:
     """It is right on rare events in large populations, whose logarithm is the offset."""
 
     def build(make: Maker, n: int, d: int) -> Problem:
         X, offset = make.design(n, d), make.rng.uniform(7, 9, n)
         y = make.rng.poisson(np.exp(offset - 6 + 0.3 * glm.standardised(make.scores(X))))
-        X = X if subject.intercept else np.insert(X, 0, 1.0, axis=1)
+        X = X if kind.intercept else np.insert(X, 0, 1.0, axis=1)
         return make.pose(X, labels=y.astype(float), offset=offset)
 
-    return {"populations": everyday.of_shapes(build)} if subject.offset else {}
+    return {"populations": everyday.of_shapes(build)} if kind.offset else {}
 
 
-def counts(subject: Kind) -> stress.Scenarios:
+def counts(kind: Kind) -> stress.Scenarios:
     """Counts that are all very large."""
 
     def build(mild: stress.Mild, size: float, variant: int) -> Problem:
@@ -55,7 +56,8 @@ class Poisson(glm.GLM):
 
     title = "Poisson regression"
     builtin = estimators.poisson
-    range_of_labels, largest_label = "0 or more", 1e6
+    allowed_labels = glm.Labels("0 or more", lambda y: y >= 0)
+    largest_label = 1e6
     of_a_row = Loss(
         value=lambda eta, y: np.exp(eta) - y * eta,
         slope=lambda eta, y: np.exp(eta) - y,
@@ -66,22 +68,17 @@ class Poisson(glm.GLM):
     everyday = (*glm.EVERYDAY, labels, exposures)
     stresses = (*glm.STRESSES, counts)
 
-    def in_range(self, y: Array) -> Array:
-        return y >= 0
-
     def labels(self, scores: Array, rng: Rng) -> Array:
         return rng.poisson(np.exp(0.5 * glm.standardised(scores) + 0.6)).astype(float)
 
     def covers(self, problem: Problem) -> bool:
         return bool(problem.y @ problem.row_weights) and super().covers(problem)
 
-    def bend(self, problem: Problem) -> float:
+    def _bend(self, problem: Problem) -> float:
         return float(problem.y.mean())
 
-    def predictions(self, method: str, eta: Array) -> list[Array]:
-        return [np.exp(eta)] if method == "predict" else []
-
-    def own_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
+    @among_the_usual
+    def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def without_zeros(problem: Problem) -> Problem:
             return problem.but(sample_weight=problem.row_weights * (problem.y > 0))
 
@@ -89,4 +86,8 @@ class Poisson(glm.GLM):
         yield suspects.solves(
             self, "cuts the labels to whole numbers", lambda p: p.but(y=np.floor(p.y))
         )
-        yield from super().own_suspects(wrong)
+        yield from glm.own_suspects(self, wrong)
+
+    class Judging(glm.GLM.Judging):
+        def predictions(self, method: str, eta: Array) -> list[Array]:
+            return [np.exp(eta)] if method == "predict" else []

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck._base import Array, Rng
-from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit
+from theoremcheck._base import Rng
+from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit, ends
 
 from .toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
 
@@ -19,6 +19,7 @@ class PredictionIntervals(Interval):
     takes = ("X_new", "level")
     builtin = estimators.prediction_intervals
     dimensions = {"X_new": (1, 0), "low": (0, 1), "high": (0, 1)}
+    axes = {"X_new": ("new rows", "columns")}
 
     def shapes(self, problem: Problem) -> Shapes:
         return dict.fromkeys(["low", "high"], (len(problem["X_new"]),))
@@ -26,15 +27,12 @@ class PredictionIntervals(Interval):
     @precise.exactly
     def exact(self, problem: Problem) -> Answer:
         fit, X_new = PreciseFit(problem), precise.precise(problem["X_new"])
-        return self.ends(fit, X_new @ fit.w, 1 + (X_new @ fit.bread * X_new).sum(axis=1))
+        return ends(fit, X_new @ fit.w, 1 + (X_new @ fit.bread * X_new).sum(axis=1))
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, Any]:
         """New rows like the old, some of them beyond their range."""
         one, other = problem.X[rng.integers(problem.n, size=(2, rng.integers(2, 6)))]
         return {"X_new": 2 * one - other, **super().choose(problem, rng, strength)}
-
-    def part_of(self, problem: Problem, rows: Array, columns: Array) -> Problem:
-        return super().part_of(problem, rows, columns).given(X_new=problem["X_new"][:, columns])
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         def keeping(text: str, noise: int, estimation: int) -> Suspect:

@@ -11,12 +11,12 @@ from theoremcheck.regression.shared.weights import EVERY_EXTRA, ties
 from .toolkit import Kind, Problem, Sample, Suspect, everyday
 
 
-def levels(subject: Kind) -> everyday.Scenarios:
+def levels(kind: Kind) -> everyday.Scenarios:
     """It is right from the 1% quantile to the 99%."""
     return {
         "low": everyday.of_strengths([0.01, 0.05, 0.2]),
         "high": everyday.of_strengths([0.99, 0.95, 0.8]),
-        **everyday.its_own(subject),
+        **everyday.its_own(kind),
     }
 
 
@@ -35,16 +35,11 @@ class Quantile(Pinball):
     symmetric, iterative = False, True
     everyday = (*everyday.USUAL, levels, ties)
 
-    def q(self, problem: Problem) -> float:
-        return problem["q"]
-
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
-        """A strength is q itself."""
+        """A strength is q itself. Under stress nq is no whole number, so one minimiser is best."""
+        if problem.stressed:
+            return {"q": 0.31}
         return {"q": strength or round(rng.uniform(0.1, 0.9), rng.choice([1, 3]))}
-
-    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, float]:
-        """nq is then no whole number, so one minimiser is the best."""
-        return {"q": 0.31}
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield suspects.solves(self, "fits the quantile 1 − q", lambda p: p.given(q=1 - p["q"]))

@@ -1,13 +1,13 @@
 """Ridge regression."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Rng
-from theoremcheck.regression.shared import certificate, spectral, suspects
+from theoremcheck.regression.shared import certificate
 from theoremcheck.regression.shared.objective import SQUARES, Objective
 from theoremcheck.regression.shared.squares import (
     Squares,
@@ -16,12 +16,13 @@ from theoremcheck.regression.shared.squares import (
     minimum_norm,
     optimality,
 )
-from theoremcheck.regression.shared.weights import Penalised, ridge_under_stress
+from theoremcheck.regression.shared.weights import SQUARED_LOSSES, ridge_under_stress
 
-from .toolkit import Answer, Problem, Sample, Suspect, everyday, invariants, precise, stress
+from .toolkit import Answer, Problem, everyday, invariants, precise, stress
 
 
-class Ridge(Penalised, Squares):
+@dataclass(frozen=True, eq=False)
+class Ridge(Squares):
     """f(X, y, penalty) -> w: the minimiser of loss + penalty·‖w‖², at any shape and rank.
 
     `loss` is "sum" for RSS, "mean" for RSS/n or "half-mean" for RSS/2n. An intercept is not
@@ -36,7 +37,12 @@ class Ridge(Penalised, Squares):
        raise. If it does neither it is fragile, which is red only in a strict run.
     """
 
+    loss: str | None = field(default=None, kw_only=True)
+
     title = "ridge"
+    takes = penalties = ("penalty",)
+    choices, class_parameters = SQUARED_LOSSES, {"penalty": "alpha"}
+    any_rank = True
     builtin = estimators.ridge
     dimensions = {**Squares.dimensions, "penalty": (2, 0)}
 
@@ -80,7 +86,7 @@ class Ridge(Penalised, Squares):
     def objective(self, problem: Problem, answer: Answer) -> Decimal:
         value = certificate.value_at(Objective(SQUARES, l2=problem["penalty"]), problem, answer)
         with precise.digits():
-            return value / Decimal(self.divisor(problem))
+            return value / Decimal(self.fits.divisor(problem))
 
     def yardstick(self, problem: Problem) -> Answer:
         X, y = in_working_precision(problem)
@@ -98,16 +104,7 @@ class Ridge(Penalised, Squares):
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, float]:
         """A strength is the penalty over the mean squared norm of a column."""
+        if problem.stressed:
+            return {"penalty": ridge_under_stress(problem, strength)}
         strength = strength or 10 ** rng.uniform(-1.5, 0.5)
         return {"penalty": float(f"{strength * np.sum(problem.plain[0] ** 2) / problem.d:.2g}")}
-
-    def choose_under_stress(self, problem: Problem, strength: float | None) -> dict[str, float]:
-        return {"penalty": ridge_under_stress(problem, strength)}
-
-    def choose_for_data(self, problem: Problem) -> dict[str, float]:
-        return {"penalty": float(f"{problem.sigma[problem.rank - 1] ** 2:.1g}")}
-
-    def penalty_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
-        probe = spectral.clearest(wrong)
-        seen = spectral.effective_ridge(probe)
-        return suspects.of_penalty(self, "penalty", probe.problem, seen, spectral.solve)

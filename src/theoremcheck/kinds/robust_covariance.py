@@ -1,23 +1,29 @@
 """The sandwich covariance, which lets each row have its own noise variance."""
 
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 
 from theoremcheck import estimators
-from theoremcheck.regression.shared.sandwich import Flavoured
+from theoremcheck.regression.shared.sandwich import JudgingAFlavour, Sandwich, ServingAFlavour
 from theoremcheck.regression.shared.uncertainty import FLAVOURS, PreciseFit
 
 from .toolkit import Answer, Problem, precise
 
 
-class RobustCovariance(Flavoured):
+@dataclass(frozen=True, eq=False)
+class RobustCovariance(Sandwich):
     """f(X, y) -> cov: the sandwich covariance of the `flavour` "HC0", "HC1", "HC2" or "HC3"."""
+
+    # Libraries differ in their small-sample corrections, so there is no default.
+    flavour: str | None = field(default=None, kw_only=True)
 
     title = "the sandwich covariance"
     builtin = estimators.robust_covariance
-    flavours = FLAVOURS
+    choices = {"flavour": dict.fromkeys(FLAVOURS, "")}
+
+    Judging, Serving = JudgingAFlavour, ServingAFlavour
 
     @precise.exactly
     def exact(self, problem: Problem) -> Answer:
@@ -31,18 +37,12 @@ class RobustCovariance(Flavoured):
         }
         return {"cov": influence.T / divisors[str(self.flavour)] @ influence}
 
-    def builtin_arguments(self, problem: Problem) -> list[Any]:
-        return [self.flavour]
-
     def covers(self, problem: Problem) -> bool:
         """At a leverage of one the residual is zero, and HC2 and HC3 divide it by zero."""
         return super().covers(problem) and _least_freedom(problem) > 1e-3
 
     def amplification(self, problem: Problem) -> float:
         return problem.amplification() / _least_freedom(problem)
-
-    def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem:
-        return call
 
 
 def _least_freedom(problem: Problem) -> float:

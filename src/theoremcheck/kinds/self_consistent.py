@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.regression import hooks
+from theoremcheck.regression.inputs import part_of
 
 from .custom import Compared
 from .toolkit import MIXED, Answer, Kind, Maker, NoAnswer, Problem, everyday, invariants
@@ -12,12 +14,12 @@ from .toolkit import MIXED, Answer, Kind, Maker, NoAnswer, Problem, everyday, in
 _SHAPES = [*MIXED, (40, 3), (100, 6)]
 
 
-def row_order(subject: "Invariants") -> everyday.Scenarios:
+def row_order(kind: "Invariants") -> everyday.Scenarios:
     """The order of the rows moves nothing."""
-    return {"shuffled": everyday.of_shapes(Maker.problem, 2 * _SHAPES)} if subject.row_order else {}
+    return {"shuffled": everyday.of_shapes(Maker.problem, 2 * _SHAPES)} if kind.row_order else {}
 
 
-def repeated_rows(subject: Kind) -> everyday.Scenarios:
+def repeated_rows(kind: Kind) -> everyday.Scenarios:
     """A whole weight acts as repeated rows, and a weight of zero as no row."""
 
     def counted(least: int) -> everyday.Inputs:
@@ -26,12 +28,12 @@ def repeated_rows(subject: Kind) -> everyday.Scenarios:
 
         return everyday.of_shapes(build, 2 * _SHAPES)
 
-    return {"whole weights": counted(1), "zero weights": counted(0)} if subject.weights else {}
+    return {"whole weights": counted(1), "zero weights": counted(0)} if kind.weights else {}
 
 
-def types(subject: Kind) -> everyday.Scenarios:
+def types(kind: Kind) -> everyday.Scenarios:
     """Sparse input gives what dense input gives, and float32 nearly what float64 gives."""
-    return {k: v for k, v in everyday.types(subject).items() if k.endswith(("sparse", "float32"))}
+    return {k: v for k, v in everyday.types(kind).items() if k.endswith(("sparse", "float32"))}
 
 
 class Invariants(Compared):
@@ -69,11 +71,12 @@ class Invariants(Compared):
             rows = np.repeat(rows, np.round(problem.sample_weight).astype(int))
         elif problem.layout == "plain" and self.row_order:
             rows = np.roll(rows[::-1], problem.n // 3)
-        other = self.part_of(problem, rows, columns).but(sample_weight=None, layout="plain")
-        outcome = self.ask(other)
+        other = part_of(self, problem, rows, columns).but(sample_weight=None, layout="plain")
+        outcome = self.fits.ask(other)
         if outcome.trouble:
             raise NoAnswer(f"on the same problem, written another way, it {outcome.message}")
         return outcome.answer
 
-    def reference(self, problem: Problem) -> Answer:
-        return self.exact(problem)
+    class Judging(hooks.Judging):
+        def reference(self, problem: Problem) -> Answer:
+            return self.kind.exact(problem)

@@ -3,8 +3,7 @@
 from theoremcheck.regression import everyday, invariants, precise, stress
 from theoremcheck.regression.inputs import MIXED, Maker
 from theoremcheck.regression.kind import Family, Kind, Sample, Suspect, ratio
-from theoremcheck.regression.problem import Answer, NoAnswer, Problem, once_per_problem
-from theoremcheck.subjects.calling import Shapes
+from theoremcheck.regression.problem import Answer, NoAnswer, Problem, Shapes, once_per_problem
 
 __all__ = [
     "MIXED",

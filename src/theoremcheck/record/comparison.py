@@ -43,13 +43,13 @@ class Comparison:
     def headline(self) -> str:
         if count := len(self.regressions):
             findings = len(grouped(self.regressions))
-            return counted(count, "regression") + f", in {counted(findings, 'finding')}" * (
-                findings < count
+            return counted(count, "regression") + (
+                f", in {counted(findings, 'finding')}" if findings < count else ""
             )
         if self.doubt:
             return f"Inconclusive: {self.doubt}"
         red = sum(change.result.verdict.red for change in self.others)
-        return "No regression" + f", though {counted(red, 'change')} ended red" * bool(red)
+        return "No regression" + (f", though {counted(red, 'change')} ended red" if red else "")
 
 
 def grouped(changes: list[Change]) -> list[list[Change]]:

@@ -201,7 +201,7 @@ class Record:
         text = f"{counted(ran, 'check')} ran"
         if coverage:
             text = f"{coverage.ran:,} of {counted(coverage.declared, 'check')} ran"
-            text += f", narrowed by {coverage.narrowed}" * bool(coverage.narrowed)
+            text += f", narrowed by {coverage.narrowed}" if coverage.narrowed else ""
         if not self.judged:
             text += ", and nothing was judged"
         elif skipped := ran - self.judged:

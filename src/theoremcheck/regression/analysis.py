@@ -9,8 +9,8 @@ import numpy as np
 
 from theoremcheck._base import Array
 from theoremcheck.record.schema import Coefficient
-from theoremcheck.subjects.calling import Outcome
 
+from .fitting import Outcome
 from .kind import Kind, ratio
 from .problem import Answer, Problem
 from .remedies import standardised
@@ -26,7 +26,7 @@ _EASY, _NEEDED_DIGITS = 1e5, 6
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    subject: Kind
+    kind: Kind
     problem: Problem
     outcome: Outcome
     right: Answer
@@ -34,22 +34,22 @@ class Analysis:
     @cached_property
     def error(self) -> float:
         """Each coefficient counts by the size of its column, and so does the fit's level."""
-        subject, p, got, right = self.subject, self.problem, self.outcome.answer, self.right
+        kind, p, got, right = self.kind, self.problem, self.outcome.answer, self.right
         if not got:
             return math.inf
-        if subject.ties and (excess := float(errors_of(subject, p, got, right))) <= _AS_GOOD:
+        if kind.ties and (excess := float(errors_of(kind, p, got, right))) <= _AS_GOOD:
             return excess
         with np.errstate(all="ignore"):
-            error = subject.error_under_stress(p, got, right)
+            error = kind.judging.error_under_stress(p, got, right)
         if p.intercept and self._has_coefficients:
             level, shift = (p.centre[0] @ a["w"] + a["b"] for a in (right, got))
-            spread = np.std(p.y) if subject.labels_have_units else 1.0
+            spread = np.std(p.y) if kind.labels_have_units else 1.0
             error = max(error, float(ratio(abs(shift - level), spread)))
         return error if error >= 0 else math.inf
 
     @property
     def is_far_off(self) -> bool:
-        if self.error <= max(_NOTICEABLE, self.subject.promised_rtol(self.problem)):
+        if self.error <= max(_NOTICEABLE, self.kind.judging.promised_rtol(self.problem)):
             return False
         if self.error > _FAR or not self._has_coefficients:
             return True
@@ -59,13 +59,15 @@ class Analysis:
     @property
     def is_solvable(self) -> bool:
         """Whether a sound method in double precision is right."""
-        subject, problem = self.subject, self.problem
+        kind, problem = self.kind, self.problem
         easy = standardised(problem)
         if easy.rank == easy.d and easy.condition() <= _EASY**2:
             return True
         try:
             with np.errstate(all="ignore"):
-                error = subject.error_under_stress(problem, subject.yardstick(problem), self.right)
+                error = kind.judging.error_under_stress(
+                    problem, kind.yardstick(problem), self.right
+                )
         except (ValueError, ArithmeticError):
             return False
         return error <= 10**-_NEEDED_DIGITS
@@ -94,10 +96,10 @@ class Analysis:
             return self.outcome.message
         if (
             self._has_coefficients
-            and self.subject.error_under_stress(self.problem, got | {"w": right["w"]}, right)
+            and self.kind.judging.error_under_stress(self.problem, got | {"w": right["w"]}, right)
             <= _NOTICEABLE
         ):
-            if self.subject.error_under_stress(self.problem, got, right) <= _NOTICEABLE:
+            if self.kind.judging.error_under_stress(self.problem, got, right) <= _NOTICEABLE:
                 if np.isclose(got["b"], right["b"], rtol=_NOTICEABLE):
                     levels = (self.problem.centre[0] @ a["w"] + a["b"] for a in (got, right))
                     words = "gives Xw + b = {} on an average row, where {} is right"
@@ -120,23 +122,23 @@ class Analysis:
         return f"gives {part}{entry} = {ours}, where {theirs} is right"
 
 
-def analysis_of(subject: Kind, problem: Problem) -> Analysis:
+def analysis_of(kind: Kind, problem: Problem) -> Analysis:
     """It may raise `NoAnswer`."""
-    outcome = subject.ask(problem)
-    problem = subject.as_answered(problem, outcome.answer) if outcome.answer else problem
-    easy = subject.is_well_conditioned(problem)
-    found = Analysis(subject, problem, outcome, subject.reference(problem)) if easy else None
+    outcome = kind.fits.ask(problem)
+    problem = kind.judging.as_answered(problem, outcome.answer) if outcome.answer else problem
+    easy = kind.judging.is_well_conditioned(problem)
+    found = Analysis(kind, problem, outcome, kind.judging.reference(problem)) if easy else None
     if found and not found.is_far_off:
         return found
     return Analysis(
-        subject, problem, outcome, (subject.right_answer if easy else subject.exact)(problem)
+        kind, problem, outcome, (kind.judging.right_answer if easy else kind.exact)(problem)
     )
 
 
-def is_right(subject: Kind, problem: Problem) -> bool:
+def is_right(kind: Kind, problem: Problem) -> bool:
     """To two digits or more, so that a remedy leaves no doubt."""
     try:
-        return analysis_of(subject, problem).error <= max(_NOTICEABLE, subject.rtol)
+        return analysis_of(kind, problem).error <= max(_NOTICEABLE, kind.rtol)
     except ArithmeticError:
         return False
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from theoremcheck.subjects.calling import Outcome
+from theoremcheck.subjects.values import INTEGER_TYPES
 
+from .fitting import Outcome
 from .kind import Kind
-from .problem import INTEGER_TYPES, Answer, Problem
+from .problem import Answer, Problem
 from .uses import Use
 
 _MOST_NUMBERS = 2000
@@ -27,9 +28,9 @@ _SPELLINGS = {
 _NEW_ROWS = {"sparse": "X_new = csr_matrix(X_new)", "integer": "X_new = X_new.astype(int)"}
 
 
-def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
+def as_code(kind: Kind, problem: Problem, outcome: Outcome, right: Answer) -> str:
     """Nothing, if the problem is too large to read: the replay command rebuilds it."""
-    values = {"X": problem.X, "y": problem.y.T, **subject.arguments(problem), **problem.extras}
+    values = {**kind.fits.data(problem), **kind.fits.arguments(problem), **problem.extras}
     values |= problem.use.data if problem.use else {}
     if max(np.size(value) for value in values.values()) > _MOST_NUMBERS:
         return ""
@@ -37,28 +38,28 @@ def as_code(subject: Kind, problem: Problem, outcome: Outcome, right: Answer) ->
         "import numpy as np",
         *(f"{name} = {_spelled(value)}" for name, value in values.items()),
         _SPELLINGS.get(problem.layout, ""),
-        *_call(subject, problem, right),
+        *_call(kind, problem, right),
         f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
         f"print({f'right {_listed(right)}'!r})" if right else "",
     ]
     return "\n".join(filter(None, lines))
 
 
-def _call(subject: Kind, problem: Problem, right: Answer) -> list[str]:
-    spelling, arguments, use = subject.spelling, subject.arguments(problem), problem.use
-    more = {} if problem.stressed else subject.careful
+def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
+    spelling, arguments, use = kind.subject.spelling, kind.fits.arguments(problem), problem.use
+    more = {} if problem.stressed else kind.careful
     if spelling.convention:
         extras = "".join(f", {name}={name}" for name in problem.extras)
         steps = (use or Use(rows=problem.X)).script(
             spelling, tuple(arguments.values()), more, extras
         )
-        got = "model.coef_" + ", model.intercept_" * problem.intercept
+        got = "model.coef_" + (", model.intercept_" if problem.intercept else "")
         if use and problem.layout in _NEW_ROWS:
             steps.append(_NEW_ROWS[problem.layout])
         if use and "w" not in right:
             got = use.prediction
     else:
-        steps, got = [], spelling.call(arguments, list(problem.extras), more)
+        steps, got = [], spelling.call(kind.data, arguments, list(problem.extras), more)
     lines = [*steps, f'print("got  ", {got})']
     if not right:
         lines.append(
@@ -67,7 +68,7 @@ def _call(subject: Kind, problem: Problem, right: Answer) -> list[str]:
     if spelling.imports:
         return [spelling.imports, *lines]
     return [
-        f"# With {spelling.name} as {' '.join(subject.name.split())}, which cannot be imported:",
+        f"# With {spelling.name} as {' '.join(kind.name.split())}, which cannot be imported:",
         *(f"# {line}" for line in lines),
     ]
 

@@ -1,22 +1,22 @@
 """Comparing a subject's fits with right answers, one by one."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from theoremcheck.subjects.calling import Outcome
-
 from . import stopping
 from .divergence import has_diverged
+from .fitting import Outcome
 from .inputs import Maker
 from .kind import Kind, Sample
 from .problem import Answer, Problem
 from .samples import errors_of, sample_of
 
 _WORTH_A_LOOK = 1e-3
-_LOOKAHEAD = 32
+_AT_A_TIME, _LOOKAHEAD = 4, 32
 # Exact answers are slow. Only problems this small get one before they have missed.
 _SMALL_ROWS, _SMALL_COLUMNS = 60, 12
 
@@ -43,8 +43,8 @@ class Comparison:
     `admitted` in a warning. A `control`, if given, stands for the plainest fit of its sort.
     """
 
-    def __init__(self, subject: Kind) -> None:
-        self.subject = subject
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
         self.fits = self.batched_fits = 0
         self.miss: Miss | None = None
         self.short: list[Miss] = []
@@ -66,20 +66,15 @@ class Comparison:
         The built-in estimator screens for the exact answer. Of the small problems, the first
         `exactly` go straight to it, in case the subject and the built-in estimator share a fault.
         """
-        for problem in self._announced(iter(problems)):
+        for problem in announced(self.kind, problems):
             small = problem.d <= _SMALL_COLUMNS and problem.n <= _SMALL_ROWS
             self.fit(problem, exactly=small and self.fits < exactly)
             if self.miss:
                 break
         return self
 
-    def _announced(self, problems: Iterator[Problem]) -> Iterator[Problem]:
-        while coming := list(islice(problems, _LOOKAHEAD)):
-            self.subject.expect(coming)
-            yield from coming
-
     def fit(self, problem: Problem, *, exactly: bool = False) -> Outcome:
-        outcome = self.subject.ask(problem)
+        outcome = self.kind.fits.ask(problem)
         if problem.y.ndim == 1:
             self.fits += 1
         else:
@@ -89,19 +84,19 @@ class Comparison:
 
     def judge(self, problem: Problem, outcome: Outcome, *, exactly: bool = False) -> None:
         """Nobody is accused on less than the exact answer and, for a minimiser, a witness."""
-        subject, posed = self.subject, problem
+        kind, posed = self.kind, problem
         if outcome.trouble:
             self._missed(Miss(problem, outcome, {}, np.inf))
             return None
-        problem = subject.as_answered(posed, outcome.answer)
-        if problem is not posed and not subject.is_well_conditioned(problem):
+        problem = kind.judging.as_answered(posed, outcome.answer)
+        if problem is not posed and not kind.judging.is_well_conditioned(problem):
             self.unjudged += 1
             return None
-        tolerance, got = subject.tolerance(problem), outcome.answer
-        right = (subject.right_answer if exactly and problem.y.ndim == 1 else subject.reference)(
-            problem
-        )
-        errors = errors_of(subject, problem, got, right)
+        tolerance, got = kind.judging.tolerance(problem), outcome.answer
+        right = (
+            kind.judging.right_answer if exactly and problem.y.ndim == 1 else kind.judging.reference
+        )(problem)
+        errors = errors_of(kind, problem, got, right)
         miss = Miss(problem, outcome, right, float(errors.max()))
         if miss.error > tolerance:
             single = problem
@@ -109,31 +104,31 @@ class Comparison:
                 worst = int(errors.argmax())
                 single = problem.but(y=problem.y[worst])
                 got, right = ({k: v[worst] for k, v in each.items()} for each in (got, right))
-            if miss.error <= min(stopping.usual_error(subject, single, got), stopping.FAR_SHORT):
+            if miss.error <= min(stopping.usual_error(kind, single, got), stopping.FAR_SHORT):
                 return self._stopped(miss, Sample(single, got, right, True, miss.error))
-            right = right if exactly and single is problem else subject.right_answer(single)
-            error = float(errors_of(subject, single, got, right))
+            right = right if exactly and single is problem else kind.judging.right_answer(single)
+            error = float(errors_of(kind, single, got, right))
             miss = replace(miss, error=error, right=right if single is problem else miss.right)
-            if error > tolerance and _is_beaten(subject, single, got, right):
+            if error > tolerance and _is_beaten(kind, single, got, right):
                 return self._wrong(posed, miss, Sample(single, got, right, True, error))
         if miss.error <= tolerance and miss.error * self.tolerance >= self.error * tolerance:
             self.error, self.tolerance = miss.error, tolerance
         return None
 
     def _wrong(self, posed: Problem, miss: Miss, worst: Sample) -> None:
-        if self.subject.iterative and self._owns_up(posed, miss.outcome):
+        if self.kind.iterative and self._owns_up(posed, miss.outcome):
             self.admitted.append(miss)
-        elif stopping.excuses(self.subject, worst):
+        elif stopping.excuses(self.kind, worst):
             self._stopped(miss, worst)
         else:
             self._missed(miss)
 
     def _stopped(self, miss: Miss, worst: Sample) -> None:
-        stalled = miss.error > _WORTH_A_LOOK and stopping.is_flat(self.subject, worst)
+        stalled = miss.error > _WORTH_A_LOOK and stopping.is_flat(self.kind, worst)
         (self.stalled if stalled else self.short).append(miss)
 
     def _missed(self, miss: Miss) -> None:
-        if has_diverged(self.subject, miss.problem, miss.outcome):
+        if has_diverged(self.kind, miss.problem, miss.outcome):
             self.diverged.append(miss)
         else:
             self.miss = self.miss or miss
@@ -144,16 +139,27 @@ class Comparison:
         Nor is it an early stop if the plainest fit of this sort, say a sparse one, is wrong too.
         """
         told = {each for each in outcome.warnings if not each.is_numpys}
-        make = Maker(self.subject, np.random.default_rng(0))
+        make = Maker(self.kind, np.random.default_rng(0))
         plain = make.plainest() if told else []
-        if not plain or told <= set(self.subject.ask(plain[0]).warnings):
+        if not plain or told <= set(self.kind.fits.ask(plain[0]).warnings):
             return False
         weighted, offset = problem.sample_weight is not None, problem.offset is not None
         alike = [self.control] if self.control else make.plainest(problem.layout, weighted, offset)
-        samples = (sample_of(self.subject, each) for each in alike)
-        return all(s and (not s.wrong or stopping.excuses(self.subject, s)) for s in samples)
+        samples = (sample_of(self.kind, each) for each in alike)
+        return all(s and (not s.wrong or stopping.excuses(self.kind, s)) for s in samples)
 
 
-def _is_beaten(subject: Kind, problem: Problem, got: Answer, right: Answer) -> bool:
-    reached = subject.objective(problem, got)
-    return reached is None or bool(subject.objective(problem, right) < reached)
+def announced(kind: Kind, problems: Iterable[Problem]) -> Iterator[Problem]:
+    """The subject is started on each well before it is yielded, and so never waits for us."""
+    waiting, problems = deque[Problem](), iter(problems)
+    while coming := list(islice(problems, _AT_A_TIME)):
+        kind.fits.expect(coming)
+        waiting += coming
+        while len(waiting) > _LOOKAHEAD:
+            yield waiting.popleft()
+    yield from waiting
+
+
+def _is_beaten(kind: Kind, problem: Problem, got: Answer, right: Answer) -> bool:
+    reached = kind.objective(problem, got)
+    return reached is None or bool(kind.objective(problem, right) < reached)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from theoremcheck.subjects.calling import Outcome
-
 from . import stopping
+from .fitting import Outcome
 from .inputs import Maker
 from .kind import Kind
 from .problem import Problem
@@ -15,24 +14,22 @@ _OF_ARITHMETIC = ("raised LinAlgError", "raised FloatingPointError", "raised Ove
 _BLOWN_UP = 100
 
 
-def has_diverged(subject: Kind, problem: Problem, outcome: Outcome) -> bool:
+def has_diverged(kind: Kind, problem: Problem, outcome: Outcome) -> bool:
     """Whether a fit blew up for its labels alone. Only a loss that is not quadratic can do that."""
-    if not subject.iterative or subject.labels_have_units or subject.promised_rtol(problem):
+    if not kind.iterative or kind.labels_have_units or kind.judging.promised_rtol(problem):
         return False
     overflowed = any(each.is_numpys and "overflow" in each.text for each in outcome.warnings)
     if not (
-        overflowed
-        or outcome.message.startswith(_OF_ARITHMETIC)
-        or _blew_up(subject, problem, outcome)
+        overflowed or outcome.message.startswith(_OF_ARITHMETIC) or _blew_up(kind, problem, outcome)
     ):
         return False
-    twin = Maker(subject, np.random.default_rng(0)).relabelled(problem)
-    mild = sample_of(subject, twin) if subject.is_well_conditioned(twin) else None
-    return bool(mild and (not mild.wrong or stopping.excuses(subject, mild)))
+    twin = Maker(kind, np.random.default_rng(0)).relabelled(problem)
+    mild = sample_of(kind, twin) if kind.judging.is_well_conditioned(twin) else None
+    return bool(mild and (not mild.wrong or stopping.excuses(kind, mild)))
 
 
-def _blew_up(subject: Kind, problem: Problem, outcome: Outcome) -> bool:
-    if not outcome.answer or (reached := subject.objective(problem, outcome.answer)) is None:
+def _blew_up(kind: Kind, problem: Problem, outcome: Outcome) -> bool:
+    if not outcome.answer or (reached := kind.objective(problem, outcome.answer)) is None:
         return False
     zero = {name: 0 * part for name, part in outcome.answer.items()}
-    return bool(reached > _BLOWN_UP * abs(subject.objective(problem, zero)))
+    return bool(reached > _BLOWN_UP * abs(kind.objective(problem, zero)))

@@ -10,11 +10,12 @@ import numpy as np
 from theoremcheck._base import Rng
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Envelope, Finding, Level
-from theoremcheck.subjects.calling import Outcome, Warned
+from theoremcheck.subjects.caller import Warned
 
 from .as_code import as_code
 from .comparison import Comparison
 from .findings import not_covered, of_comparison
+from .fitting import Outcome
 from .kind import Kind
 from .problem import Answer, NoAnswer, Problem
 from .remedies import remedy_for
@@ -37,20 +38,20 @@ class Reading:
     level: Level
 
 
-def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
-    wrong_anyway, idle = unstressed(subject, axis, rng)
+def along(kind: Kind, axis: Axis, rng: Rng) -> Finding:
+    wrong_anyway, idle = unstressed(kind, axis, rng)
     if wrong_anyway:
         return wrong_anyway
-    envelope, readings, fits = _explore(subject, axis, idle)
+    envelope, readings, fits = _explore(kind, axis, idle)
     if not readings:
-        return not_covered(outside_domain=subject.conditions)
+        return not_covered(outside_domain=kind.subject.conditions)
     broken = next((each for each in readings if envelope.is_fragile(each.level)), None)
     ever_right = any(level.right for level in envelope.levels)
     return Finding(
         verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
-        summary=_in_words(envelope, axis.suffix, bool(subject.careful)),
-        example=_smallest_case(subject, envelope, broken, idle) if broken else "",
-        remedy=_remedy(subject, axis, broken.level.value)
+        summary=_in_words(envelope, axis.suffix, bool(kind.careful)),
+        example=_smallest_case(kind, envelope, broken, idle) if broken else "",
+        remedy=_remedy(kind, axis, broken.level.value)
         if broken and not broken.level.signal
         else "",
         envelope=envelope,
@@ -59,71 +60,67 @@ def along(subject: Kind, axis: Axis, rng: Rng) -> Finding:
     )
 
 
-def unstressed(subject: Kind, axis: Axis, rng: Rng) -> tuple[Finding | None, set[Warned]]:
+def unstressed(kind: Kind, axis: Axis, rng: Rng) -> tuple[Finding | None, set[Warned]]:
     """What is wrong on an everyday problem in the same layout, and the warnings that it draws."""
-    compared, idle = Comparison(subject), set[Warned]()
-    for control in axis.controls(subject):
+    compared, idle = Comparison(kind), set[Warned]()
+    for control in axis.controls(kind):
         idle.update(compared.fit(control).warnings)
-        if subject.careful or axis.strength is not None:
-            idle.update(_idle_as_shipped(subject, axis.as_shipped(subject, control)))
+        if kind.careful or axis.strength is not None:
+            idle.update(_idle_as_shipped(kind, axis.as_shipped(kind, control)))
     if not (compared.miss and compared.miss.error > _WRONG_UNSTRESSED):
         return None, idle
     found = of_comparison(compared, rng)
     return replace(found, summary=f"before any stress, {found.summary}"), idle
 
 
-def _remedy(subject: Kind, axis: Axis, level: float) -> str:
+def _remedy(kind: Kind, axis: Axis, level: float) -> str:
     def is_right(problem: Problem) -> bool:
         try:
-            return read(subject, problem, level, ()).level.right
+            return read(kind, problem, level, ()).level.right
         except ArithmeticError:
             return False
 
     first, fresh = (
-        (
-            axis.problem(subject, level, variant, draw)
-            for draw in draws
-            for variant in range(VARIANTS)
-        )
+        (axis.problem(kind, level, variant, draw) for draw in draws for variant in range(VARIANTS))
         for draws in ([0], _FRESH_DRAWS)
     )
-    wrong = next(filterfalse(is_right, filter(subject.in_domain, first)), None)
-    posed = partial(axis.posed, subject, level)
-    return remedy_for(subject, wrong, fresh, is_right, posed) if wrong else ""
+    wrong = next(filterfalse(is_right, filter(kind.fits.in_domain, first)), None)
+    posed = partial(axis.posed, kind, level)
+    return remedy_for(kind, wrong, fresh, is_right, posed) if wrong else ""
 
 
-def _idle_as_shipped(subject: Kind, control: Problem) -> Collection[Warned]:
+def _idle_as_shipped(kind: Kind, control: Problem) -> Collection[Warned]:
     """A warning on a fit that really is wrong is not idle."""
     try:
-        reading = read(subject, control, 0, ()) if subject.in_domain(control) else None
+        reading = read(kind, control, 0, ()) if kind.fits.in_domain(control) else None
     except NoAnswer:
         return ()
     return reading.outcome.warnings if reading and reading.level.right else ()
 
 
-def _digits_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> float:
+def _digits_of(kind: Kind, problem: Problem, got: Answer, right: Answer) -> float:
     with np.errstate(all="ignore"):
-        return digits(subject.error_under_stress(problem, got, right)) if got else 0.0
+        return digits(kind.judging.error_under_stress(problem, got, right)) if got else 0.0
 
 
-def _possible(subject: Kind, problem: Problem, right: Answer) -> float:
+def _possible(kind: Kind, problem: Problem, right: Answer) -> float:
     try:
         with np.errstate(all="ignore"):
-            return _digits_of(subject, problem, subject.yardstick(problem), right)
+            return _digits_of(kind, problem, kind.yardstick(problem), right)
     except (ValueError, ArithmeticError):
         return 0.0  # It refuses the problem.
 
 
-def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]) -> Reading:
+def read(kind: Kind, problem: Problem, value: float, idle: Collection[Warned]) -> Reading:
     """The digits that the subject and the yardstick keep on one problem.
 
     An `idle` warning is one that an everyday fit draws too, so it says nothing about this one.
     """
-    outcome = subject.ask(problem)
-    problem = subject.as_answered(problem, outcome.answer) if outcome.answer else problem
-    right = subject.exact(problem)
-    possible = _possible(subject, problem, right)
-    level = Level(value, _digits_of(subject, problem, outcome.answer, right), possible)
+    outcome = kind.fits.ask(problem)
+    problem = kind.judging.as_answered(problem, outcome.answer) if outcome.answer else problem
+    right = kind.exact(problem)
+    possible = _possible(kind, problem, right)
+    level = Level(value, _digits_of(kind, problem, outcome.answer, right), possible)
     if outcome.trouble in ("raised", "died"):
         level = replace(level, signal=outcome.trouble)
     elif any(not (warning in idle or warning.is_numpys) for warning in outcome.warnings):
@@ -132,18 +129,18 @@ def read(subject: Kind, problem: Problem, value: float, idle: Collection[Warned]
 
 
 def _explore(
-    subject: Kind, axis: Axis, idle: Collection[Warned]
+    kind: Kind, axis: Axis, idle: Collection[Warned]
 ) -> tuple[Envelope, list[Reading], int]:
     """The envelope, the worst reading at each level until the subject dies, and the fits made."""
     readings: list[Reading] = []
     limit, holds, fits = None, True, 0
     for value in axis.levels:
-        posed = (axis.problem(subject, value, variant) for variant in range(VARIANTS))
-        problems = [problem for problem in posed if subject.in_domain(problem)]
+        posed = (axis.problem(kind, value, variant) for variant in range(VARIANTS))
+        problems = [problem for problem in posed if kind.fits.in_domain(problem)]
         try:
             if readings and readings[-1].level.signal == "died":
-                possible = [_possible(subject, each, subject.exact(each)) for each in problems]
-            elif tried := [read(subject, each, value, idle) for each in problems]:
+                possible = [_possible(kind, each, kind.exact(each)) for each in problems]
+            elif tried := [read(kind, each, value, idle) for each in problems]:
                 readings.append(_worst(tried))
                 possible, fits = [readings[-1].level.yardstick], fits + len(tried)
             else:
@@ -153,7 +150,7 @@ def _explore(
         if holds := holds and min(possible, default=0) >= axis.needed:
             limit = value
     levels = [reading.level for reading in readings]
-    return Envelope(axis.knob, subject.yardstick_name, axis.needed, levels, limit), readings, fits
+    return Envelope(axis.knob, kind.yardstick_name, axis.needed, levels, limit), readings, fits
 
 
 def _worst(tried: list[Reading]) -> Reading:
@@ -166,7 +163,7 @@ def _worst(tried: list[Reading]) -> Reading:
 
 
 def _smallest_case(
-    subject: Kind, envelope: Envelope, broken: Reading, idle: Collection[Warned]
+    kind: Kind, envelope: Envelope, broken: Reading, idle: Collection[Warned]
 ) -> str:
     """A smaller problem on which the subject is as fragile, and that still has one right answer."""
     first, smallest = broken.problem, broken
@@ -175,12 +172,12 @@ def _smallest_case(
     def eligible(problem: Problem) -> bool:
         ranked = problem.scale_free_rank >= max(problem.d - spare_rank, 1)
         tall = spare_rank > 0 or problem.rows > problem.d + 1 + problem.intercept
-        return problem.layout == first.layout and ranked and tall and subject.in_domain(problem)
+        return problem.layout == first.layout and ranked and tall and kind.fits.in_domain(problem)
 
     def still_fragile(problem: Problem) -> bool:
         nonlocal smallest
         try:
-            reading = read(subject, problem, 0, idle)
+            reading = read(kind, problem, 0, idle)
         except ArithmeticError:
             return False
         if reading.level.silently_wrong and envelope.is_fragile(reading.level):
@@ -189,8 +186,8 @@ def _smallest_case(
 
     # Each try at a hang or a crash would cost a timeout or a restart.
     if first.n <= _MOST_ROWS_TO_SHRINK and broken.level.signal != "died":
-        shrink(subject, first, eligible, still_fragile, rounding=not subject.ties)
-    return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
+        shrink(kind, first, eligible, still_fragile, rounding=not kind.ties)
+    return as_code(kind, smallest.problem, smallest.outcome, smallest.right)
 
 
 def _in_words(envelope: Envelope, suffix: str, shipped: bool) -> str:

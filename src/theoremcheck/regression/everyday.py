@@ -49,7 +49,7 @@ def of_strengths(strengths: Iterable[float]) -> Inputs:
     return chained([of_shapes(build, [(20, 5), (40, 3), (5, 9)]) for build in builds])
 
 
-def shapes(subject: Kind) -> Scenarios:
+def shapes(kind: Kind) -> Scenarios:
     """It is right at every shape that it promises.
 
     Faults often hide in a branch for one shape: a single column, a square matrix, or a size at
@@ -58,18 +58,18 @@ def shapes(subject: Kind) -> Scenarios:
     family = {
         "tall": [(50, 10), (3, 2), (4, 2), (5, 3), (7, 5), (10, 5), (13, 11), (30, 4), (200, 7)],
         "one column": [(1, 1), (2, 1), (3, 1), (10, 1), (100, 1)],
-        "square": [(d + bool(subject.intercept), d) for d in (2, 3, 5, 8, 12)],
+        "square": [(d + bool(kind.intercept), d) for d in (2, 3, 5, 8, 12)],
         "wide": [(1, 2), (1, 5), (2, 3), (4, 5), (5, 12), (9, 10), (12, 40), (30, 150)],
         "many rows": [(600, 4), (1024, 8), (2500, 3), (6000, 2)],
         "many columns": [(64, 32), (150, 60), (260, 110)],
     }
-    if not subject.any_rank:
+    if not kind.any_rank:
         del family["wide"]
     quick = {"many columns": 1, "wide": 5}
     return {n: of_shapes(Maker.problem, sizes, quick.get(n, 3)) for n, sizes in family.items()}
 
 
-def rank(subject: Kind) -> Scenarios:
+def rank(kind: Kind) -> Scenarios:
     """It is right when columns or rows are exactly dependent.
 
     Whether a zero singular value is seen as zero turns on rounding, so such faults come and go, and
@@ -99,10 +99,10 @@ def rank(subject: Kind) -> Scenarios:
         "a zero column": with_column(lambda X: 0.0),
         "a repeated row": of_shapes(repeated_row, [(4, 12), (6, 14), (12, 12)]),
     }
-    return family if subject.any_rank else {}
+    return family if kind.any_rank else {}
 
 
-def columns(subject: Kind) -> Scenarios:
+def columns(kind: Kind) -> Scenarios:
     """It is right on columns that are off centre, correlated or on different scales."""
 
     def off_centre(make: Maker, n: int, d: int) -> Problem:
@@ -119,15 +119,15 @@ def columns(subject: Kind) -> Scenarios:
     def unequal(make: Maker, n: int, d: int) -> Problem:
         scales = make.rng.permutation(np.logspace(-1, 1, d)) ** make.rng.uniform(0.2, 1)
         X, strength = make.design(n, d) * scales, 10 ** make.rng.uniform(-4, -1)
-        return make.pose(X, strength=strength if subject.penalties else None)
+        return make.pose(X, strength=strength if kind.penalties else None)
 
     family = {"off centre": off_centre, "correlated": correlated, "unequal scales": unequal}
-    if subject.any_rank or not subject.intercept:
+    if kind.any_rank or not kind.intercept:
         family["a column of ones"] = with_ones
     return {name: of_shapes(build, quick=3) for name, build in family.items()}
 
 
-def experiments(subject: Kind) -> Scenarios:
+def experiments(kind: Kind) -> Scenarios:
     """It is right on designed experiments: orthogonal columns and whole numbers, which tie."""
 
     def with_ties(make: Maker, X: Array) -> Problem:
@@ -163,7 +163,7 @@ def relabelled(scores: Callable[[Maker, Array], Array]) -> Inputs:
     return of_shapes(build)
 
 
-def labels(subject: Kind) -> Scenarios:
+def labels(kind: Kind) -> Scenarios:
     """It is right on labels with outliers, with no noise, and with no signal."""
 
     def outlying(make: Maker, X: Array) -> Array:
@@ -179,7 +179,7 @@ def labels(subject: Kind) -> Scenarios:
     }
 
 
-def types(subject: Kind) -> Scenarios:
+def types(kind: Kind) -> Scenarios:
     """It gives the same answer whatever the type and the memory layout of its input."""
 
     def build(layout: Layout, make: Maker, n: int, d: int) -> Problem:
@@ -188,37 +188,37 @@ def types(subject: Kind) -> Scenarios:
             X *= make.rng.random((n, d)) < 0.7
         return make.pose(X, layout=layout)
 
-    chosen = ["integer", "Fortran order", "strided", *layouts(subject)[1:]]
-    chosen += ["unsorted sparse"] * subject.sparse
+    chosen = ["integer", "Fortran order", "strided", *layouts(kind)[1:]]
+    chosen += ["unsorted sparse"] if kind.sparse else []
     return {layout: of_shapes(partial(build, layout), 2 * MIXED) for layout in chosen}
 
 
-def its_own(subject: Kind) -> Scenarios:
+def its_own(kind: Kind) -> Scenarios:
     """The arguments that an instance was set up with, if it is one."""
 
     def build(make: Maker, n: int, d: int) -> Problem:
-        return subject.called_with(make.problem(n, d), subject.own_arguments)
+        return kind.fits.called_with(make.problem(n, d), kind.own_arguments)
 
-    return {"its own": of_shapes(build)} if subject.own_arguments else {}
+    return {"its own": of_shapes(build)} if kind.own_arguments else {}
 
 
-def penalties(subject: Kind) -> Scenarios:
+def penalties(kind: Kind) -> Scenarios:
     """It is right for penalties over many decades."""
     return {
         "small": of_strengths(3 * 10.0**decade for decade in range(-6, 0)),
         "large": of_strengths(3 * 10.0**decade for decade in range(6)),
-        **its_own(subject),
+        **its_own(kind),
     }
 
 
-def weights(subject: Kind) -> Scenarios:
+def weights(kind: Kind) -> Scenarios:
     """It is right with weights on the rows, zeros included, in every layout that it takes."""
 
     def drawn(draw: Callable[[Maker, int], Array]) -> Inputs:
         def build(layout: Layout, make: Maker, n: int, d: int) -> Problem:
             return make.pose(make.design(n, d), weights=draw(make, n), layout=layout)
 
-        return chained([of_shapes(partial(build, layout)) for layout in layouts(subject)])
+        return chained([of_shapes(partial(build, layout)) for layout in layouts(kind)])
 
     family = {
         "whole numbers": drawn(lambda make, n: make.rng.integers(1, 5, n).astype(float)),
@@ -226,21 +226,21 @@ def weights(subject: Kind) -> Scenarios:
         "some zeros": drawn(lambda make, n: make.weights(n) * (make.rng.permutation(n) % 4 > 0)),
         "a few heavy": drawn(lambda make, n: np.where(make.rng.permutation(n) % 3, 0.01, 3.0)),
     }
-    return family if subject.weights else {}
+    return family if kind.weights else {}
 
 
-def offsets(subject: Kind) -> Scenarios:
+def offsets(kind: Kind) -> Scenarios:
     """It is right with an offset, beside weights and in every layout that it takes."""
 
     def drawn(weighted: bool) -> Inputs:
         build = partial(Maker.problem, offset=True, weighted=weighted)
-        return chained([of_shapes(partial(build, layout=layout)) for layout in layouts(subject)])
+        return chained([of_shapes(partial(build, layout=layout)) for layout in layouts(kind)])
 
-    family = {"alone": drawn(False)} | ({"with weights": drawn(True)} if subject.weights else {})
-    return family if subject.offset else {}
+    family = {"alone": drawn(False)} | ({"with weights": drawn(True)} if kind.weights else {})
+    return family if kind.offset else {}
 
 
-def draws(subject: Kind) -> Scenarios:
+def draws(kind: Kind) -> Scenarios:
     """It is right draw by draw, over thousands of fits of random shape.
 
     N fits that all agree bound the share of wrong fits by 6.9/N, with confidence 99.9%.
@@ -249,11 +249,11 @@ def draws(subject: Kind) -> Scenarios:
     def problems(make: Maker) -> Iterator[Problem]:
         def shape() -> Shape:
             d = int(make.rng.integers(1, 13))
-            return int(make.rng.integers(2 if subject.any_rank else d + 2, 61)), d
+            return int(make.rng.integers(2 if kind.any_rank else d + 2, 61)), d
 
         def build(n: int, d: int) -> Problem:
-            weighted = subject.weights and make.rng.random() < 0.25
-            offset = subject.offset and make.rng.random() < 0.25
+            weighted = kind.weights and make.rng.random() < 0.25
+            offset = kind.offset and make.rng.random() < 0.25
             return make.problem(n, d, weighted=weighted, offset=offset)
 
         return make.everyday(build, [shape() for _ in range(_DRAWS_PER_BATCH)])
@@ -262,16 +262,16 @@ def draws(subject: Kind) -> Scenarios:
     return {f"batch {number:02}": batch for number in range(1, _BATCHES + 1)}
 
 
-def responses(subject: Kind) -> Scenarios:
+def responses(kind: Kind) -> Scenarios:
     """It is right on many responses at once, even as many as there are rows or columns."""
 
     def problems(make: Maker) -> Iterator[Problem]:
         for problem in make.everyday(make.problem, MIXED):
             for count in sorted({2, 7, problem.n, problem.d} - {1}):
                 scores = (make.scores(problem.X) for _ in range(count))
-                yield problem.but(y=np.array([subject.labels(each, make.rng) for each in scores]))
+                yield problem.but(y=np.array([kind.labels(each, make.rng) for each in scores]))
 
-    return {"many at once": Inputs(4 * len(MIXED), problems)} if subject.many_responses else {}
+    return {"many at once": Inputs(4 * len(MIXED), problems)} if kind.many_responses else {}
 
 
 USUAL: Sequence[Family] = (

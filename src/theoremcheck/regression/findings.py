@@ -14,7 +14,8 @@ from theoremcheck.record.schema import Finding
 
 from .as_code import as_code
 from .comparison import Comparison, Miss
-from .diagnosis import IN_PART, diagnose, neighbours
+from .diagnosis import IN_PART, diagnose, neighbours, shows
+from .fitting import Outcome
 from .inputs import Maker
 from .kind import Kind
 from .problem import NoAnswer, Problem
@@ -40,27 +41,29 @@ def agreement(label: str, verdict: Verdict, error: float, tolerance: float, fits
     return Evidence("agreement", "=", verdict, point, label=label, draws=fits)
 
 
-def setting(subject: Kind, problem: Problem) -> str:
-    numbers = {k: v for k, v in subject.arguments(problem).items() if isinstance(v, Real)}
+def setting(kind: Kind, problem: Problem) -> str:
+    numbers = {k: v for k, v in kind.fits.arguments(problem).items() if isinstance(v, Real)}
     return f"({', '.join([str(problem), *(f'{k} {v:.3g}' for k, v in numbers.items())])})"
 
 
 def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Finding:
-    subject, miss, label = compared.subject, compared.miss, "largest error of a fit"
+    kind, miss, label = compared.kind, compared.miss, "largest error of a fit"
     fits = compared.fits + compared.batched_fits - compared.unjudged
     if not fits:
         return not_covered(outside_domain)
     if miss:
-        found = of_miss(subject, miss, rng)
-        claim = agreement(label, Verdict.FAIL, miss.error, subject.tolerance(miss.problem), fits)
+        found = of_miss(kind, miss, rng)
+        claim = agreement(
+            label, Verdict.FAIL, miss.error, kind.judging.tolerance(miss.problem), fits
+        )
         found = replace(found, claims=[] if miss.outcome.trouble else [claim])
     elif compared.diverged:
-        found = _of_divergence(subject, compared.diverged[0])
+        found = _of_divergence(kind, compared.diverged[0])
     elif compared.admitted:
         found = of_admissions(compared, fits, rng)
     else:
         summary = f"right in {counted(fits, 'fit')}, to within {compared.tolerance:.1g}"
-        summary += f"; {outside_domain:,} more lay outside its domain" * bool(outside_domain)
+        summary += f"; {outside_domain:,} more lay outside its domain" if outside_domain else ""
         if compared.unjudged:
             summary += f"; in {compared.unjudged:,} more its own choices left no clear right answer"
         claim = agreement(label, Verdict.PASS, compared.error, compared.tolerance, fits)
@@ -73,7 +76,7 @@ def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Fi
 
 def with_its_stops(passed: Finding, compared: Comparison, fits: int) -> Finding:
     """A pass, once it tells of the fits that a stopping rule left short of the answer."""
-    subject, summary, kept = compared.subject, passed.summary, None
+    kind, summary, kept = compared.kind, passed.summary, None
     if worst := max(compared.short, key=lambda miss: miss.error, default=None):
         kept = digits(worst.error)
         summary = f"right in {counted(fits, 'fit')}, to {kept:g} digits or more"
@@ -87,95 +90,106 @@ def with_its_stops(passed: Finding, compared: Comparison, fits: int) -> Finding:
     return Finding(
         verdict=Verdict.FRAGILE,
         summary=f"it stops iterating {percent(worst.error)} short of the answer "
-        f"{setting(subject, worst.problem)}, and does not warn",
+        f"{setting(kind, worst.problem)}, and does not warn",
         symptom="stopped far short of the answer",
-        remedy=_remedy(subject, worst, within=FAR_SHORT / 10),
-        example=as_code(subject, worst.problem, worst.outcome, worst.right),
+        remedy=_remedy(kind, worst, within=FAR_SHORT / 10),
+        example=as_code(kind, worst.problem, worst.outcome, worst.right),
     )
 
 
-def _of_divergence(subject: Kind, miss: Miss) -> Finding:
+def _of_divergence(kind: Kind, miss: Miss) -> Finding:
     labels = float(np.mean(miss.problem.y))
     what = miss.outcome.message or "ends further from the answer than it began"
     return Finding(
         verdict=Verdict.FRAGILE,
         summary=f"on labels of about {labels:.1g} its iteration diverges: it {what} "
-        f"{setting(subject, miss.problem)}",
+        f"{setting(kind, miss.problem)}",
         symptom="diverged",
-        remedy=_remedy(subject, miss, within=FAR_SHORT / 10),
-        example=as_code(subject, miss.problem, miss.outcome, miss.right),
+        remedy=_remedy(kind, miss, within=FAR_SHORT / 10),
+        example=as_code(kind, miss.problem, miss.outcome, miss.right),
     )
 
 
 def of_admissions(compared: Comparison, fits: int, rng: Rng) -> Finding:
     """A warning excuses stopping short of the answer, but not solving another problem."""
-    subject, worst = compared.subject, max(compared.admitted, key=lambda miss: miss.error)
-    if cause := diagnose(subject, worst.sample, rng, excusing=True):
-        example = as_code(subject, worst.problem, worst.outcome, worst.right)
-        return replace(of_miss(subject, worst, rng), cause=cause, diagnosed=True, example=example)
+    kind, worst = compared.kind, max(compared.admitted, key=lambda miss: miss.error)
+    if cause := diagnose(kind, worst.sample, rng, excusing=True):
+        example = as_code(kind, worst.problem, worst.outcome, worst.right)
+        return replace(of_miss(kind, worst, rng), cause=cause, diagnosed=True, example=example)
     warning = next(each for each in worst.outcome.warnings if not each.is_numpys)
     return Finding(
         verdict=Verdict.FRAGILE,
         summary=f"off in {len(compared.admitted)} of {counted(fits, 'fit')}, by up to "
-        f"{percent(worst.error)} {setting(subject, worst.problem)}, and it warned “{warning}”",
+        f"{percent(worst.error)} {setting(kind, worst.problem)}, and it warned “{warning}”",
         symptom=f"warned with a {warning.category}",
-        remedy=_remedy(subject, worst),
-        example=as_code(subject, worst.problem, worst.outcome, worst.right),
+        remedy=_remedy(kind, worst),
+        example=as_code(kind, worst.problem, worst.outcome, worst.right),
     )
 
 
-def of_miss(subject: Kind, miss: Miss, rng: Rng) -> Finding:
+def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
     problem, outcome = miss.problem, miss.outcome
-    where = setting(subject, problem)
+    where = setting(kind, problem)
     where += "".join(f", and warned “{each}”" for each in outcome.warnings[:2])
     if problem.y.ndim > 1:
-        return _of_batch(subject, miss, where, rng)
+        return _of_batch(kind, miss, where, rng)
     if outcome.trouble:
         return Finding(
             verdict=Verdict.ERROR,
-            summary=f"{subject.name} {outcome.message} {where}",
+            summary=f"{kind.name} {outcome.message} {where}",
             symptom=outcome.message,
-            remedy=_remedy(subject, miss),
-            example=_smallest(subject, miss),
+            remedy=_remedy(kind, miss),
+            example=_smallest(kind, miss),
         )
-    off = "its objective is too high" if subject.ties else "off"
-    promised = subject.promised_rtol(problem) > subject.rounding(problem)
-    excuse = (
-        f"{'it promises' if promised else 'rounding explains'} {subject.tolerance(problem):.1g}"
+    cause, example = _cause(kind, miss, rng), ""
+    usual = (
+        habit(kind, problem)
+        if cause and kind.judging.could_be_iterate(problem, outcome.answer)
+        else None
     )
-    off += f" by {percent(miss.error)}" * bool(miss.error < np.finfo(float).max)
-    size = "; ".join(filter(None, [f"{off} {where}", excuse, _witness(subject, miss)]))
-    cause = _cause(subject, miss, rng)
+    # This fit may be off by its stopping rule alone, and shrinking may lead to one that is.
+    if usual and usual.suspect and usual.shown_by and cause == usual.cause:
+        clear = usual.shown_by
+        example = as_code(kind, clear.problem, Outcome(clear.got), clear.right)
+        if not shows(kind, usual.suspect, miss.sample):
+            miss = Miss(clear.problem, Outcome(clear.got), clear.right, clear.error)
+            problem, where = clear.problem, setting(kind, clear.problem)
+    off = "its objective is too high" if kind.ties else "off"
+    promised = kind.judging.promised_rtol(problem) > kind.judging.rounding(problem)
+    allowed = kind.judging.tolerance(problem)
+    excuse = f"{'it promises' if promised else 'rounding explains'} {allowed:.1g}"
+    off += f" by {percent(miss.error)}" if miss.error < np.finfo(float).max else ""
+    size = "; ".join(filter(None, [f"{off} {where}", excuse, _witness(kind, miss)]))
     return Finding(
         verdict=Verdict.FAIL,
-        summary=f"{subject.name} is not {subject.description}: {size}",
+        summary=f"{kind.name} is not {kind.description}: {size}",
         cause=cause or "Cause unknown.",
         diagnosed=bool(cause),
-        remedy=_remedy(subject, miss),
-        example=_smallest(subject, miss),
+        remedy=_remedy(kind, miss),
+        example=example or _smallest(kind, miss),
     )
 
 
-def _cause(subject: Kind, miss: Miss, rng: Rng) -> str | None:
+def _cause(kind: Kind, miss: Miss, rng: Rng) -> str | None:
     """What explains this miss to the last digit, or else what its plain fits show."""
-    cause = diagnose(subject, miss.sample, rng)
-    if (cause and not cause.startswith(IN_PART)) or not subject.could_be_iterate(
+    cause = diagnose(kind, miss.sample, rng)
+    if (cause and not cause.startswith(IN_PART)) or not kind.judging.could_be_iterate(
         miss.problem, miss.outcome.answer
     ):
         return cause
-    usual = habit(subject, miss.problem)
+    usual = habit(kind, miss.problem)
     if (
         usual.shortfall
-        and subject.promised_rtol(miss.problem)
-        and is_an_early_stop(subject, miss.sample)
+        and kind.judging.promised_rtol(miss.problem)
+        and is_an_early_stop(kind, miss.sample)
     ):
         return "It stops iterating before it has the accuracy that it promises."
     return usual.cause or cause
 
 
-def _remedy(subject: Kind, miss: Miss, within: float = 0.0) -> str:
+def _remedy(kind: Kind, miss: Miss, within: float = 0.0) -> str:
     def is_right(problem: Problem) -> bool:
-        sample = sample_of(subject, problem) if subject.is_well_conditioned(problem) else None
+        sample = sample_of(kind, problem) if kind.judging.is_well_conditioned(problem) else None
         # Where the right answer is zero, a wrong formula may give it too.
         if not (sample and any(part.any() for name, part in sample.right.items() if name != "b")):
             return False
@@ -184,42 +198,42 @@ def _remedy(subject: Kind, miss: Miss, within: float = 0.0) -> str:
     # Each try at a hang or a crash would cost a timeout or a restart.
     if miss.outcome.trouble == "died" or miss.problem.y.ndim > 1 or miss.problem.use:
         return ""
-    fresh = neighbours(Maker(subject, np.random.default_rng(0)), miss.problem)
-    return remedy_for(subject, miss.problem, fresh, is_right)
+    fresh = neighbours(Maker(kind, np.random.default_rng(0)), miss.problem)
+    return remedy_for(kind, miss.problem, fresh, is_right)
 
 
-def _witness(subject: Kind, miss: Miss) -> str:
+def _witness(kind: Kind, miss: Miss) -> str:
     """Both objectives, with digits enough to tell them apart."""
-    got = subject.objective(miss.problem, miss.outcome.answer)
+    got = kind.objective(miss.problem, miss.outcome.answer)
     if got is None:
         return ""
-    got, right = Decimal(got), Decimal(subject.objective(miss.problem, miss.right))
+    got, right = Decimal(got), Decimal(kind.objective(miss.problem, miss.right))
     if not got.is_finite():
         return f"its answer is not allowed, and the right one has the objective {right:.6g}"
     shown = min(max(right.adjusted() - (got - right).adjusted() + 3, 6), 30)
     return f"its objective is {got:.{shown}g}, and the right answer's {right:.{shown}g}"
 
 
-def _of_batch(subject: Kind, miss: Miss, where: str, rng: Rng) -> Finding:
+def _of_batch(kind: Kind, miss: Miss, where: str, rng: Rng) -> Finding:
     singles = (miss.problem.but(y=y) for y in miss.problem.y[:_SINGLES_OF_A_BATCH])
-    if single := Comparison(subject).through(singles).miss:
-        return of_miss(subject, single, rng)
+    if single := Comparison(kind).through(singles).miss:
+        return of_miss(kind, single, rng)
     what = miss.outcome.message or f"is off by {percent(miss.error)}"
     return Finding(
         verdict=Verdict.ERROR if miss.outcome.trouble else Verdict.FAIL,
-        summary=f"{subject.name} {what} on a batch of {len(miss.problem.y)} responses {where}",
+        summary=f"{kind.name} {what} on a batch of {len(miss.problem.y)} responses {where}",
         cause="It is right on one response at a time, and not on many at once.",
         diagnosed=True,
-        example=as_code(subject, miss.problem, miss.outcome, miss.right),
+        example=as_code(kind, miss.problem, miss.outcome, miss.right),
     )
 
 
-def _smallest(subject: Kind, miss: Miss) -> str:
+def _smallest(kind: Kind, miss: Miss) -> str:
     smallest = miss
 
     def misses_alike(problem: Problem) -> bool:
         nonlocal smallest
-        found = Comparison(subject).through([problem]).miss
+        found = Comparison(kind).through([problem]).miss
         # The example should show the same trouble, and show it plainly.
         alike = found and found.outcome.trouble == miss.outcome.trouble
         if found and alike and found.error >= min(miss.error, 1) / 10:
@@ -228,10 +242,10 @@ def _smallest(subject: Kind, miss: Miss) -> str:
 
     # Each try at a hang or a crash would cost a timeout or a restart.
     if miss.outcome.trouble != "died":
-        shrink(subject, miss.problem, subject.is_everyday, misses_alike)
+        shrink(kind, miss.problem, kind.judging.is_everyday, misses_alike)
     right = smallest.right
     with suppress(NoAnswer):
-        right = right or subject.right_answer(smallest.problem)
-    shown = as_code(subject, smallest.problem, smallest.outcome, right)
-    witness = "" if smallest.outcome.trouble else _witness(subject, smallest)
+        right = right or kind.judging.right_answer(smallest.problem)
+    shown = as_code(kind, smallest.problem, smallest.outcome, right)
+    witness = "" if smallest.outcome.trouble else _witness(kind, smallest)
     return f"{shown}\n# {witness}" if shown and witness else shown

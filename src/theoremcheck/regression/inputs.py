@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array, Rng
+from theoremcheck.subjects.values import INTEGER_TYPES
 
 from .kind import Kind
-from .problem import INTEGER_TYPES, Layout, Problem
+from .problem import Layout, Problem
 
 Shape = tuple[int, int]
 
@@ -16,9 +17,9 @@ MIXED: list[Shape] = [(8, 2), (12, 3), (20, 5), (50, 10), (30, 1), (6, 6), (5, 9
 _ATTEMPTS = 8
 
 
-def layouts(subject: Kind) -> list[Layout]:
+def layouts(kind: Kind) -> list[Layout]:
     """The layouts that may take a code path of their own."""
-    promised = {"plain": True, "sparse": subject.sparse, "float32": subject.float32}
+    promised = {"plain": True, "sparse": kind.sparse, "float32": kind.float32}
     return [layout for layout, taken in promised.items() if taken]
 
 
@@ -26,18 +27,44 @@ def in_single_precision(values: Array) -> Array:
     return values.astype(np.float32).astype(float)
 
 
-def converted(subject: Kind, values: Mapping[str, Any], of_x: float, of_y: float) -> dict[str, Any]:
+def converted(kind: Kind, values: Mapping[str, Any], of_x: float, of_y: float) -> dict[str, Any]:
     """Arguments or an answer, once X and y are multiplied by these."""
-    powers = {name: subject.dimensions.get(name, (0, 0)) for name in values}
+    powers = {name: kind.dimensions.get(name, (0, 0)) for name in values}
     factors = {name: of_x**x * of_y**y for name, (x, y) in powers.items() if x or y}
     return {**values, **{name: values[name] * factors[name] for name in factors}}
 
 
-def in_units(subject: Kind, problem: Problem, of_x: float, of_y: float) -> Problem:
+def in_units(kind: Kind, problem: Problem, of_x: float, of_y: float) -> Problem:
     """The same problem with X multiplied, and y too if it has units."""
-    of_y = of_y if subject.labels_have_units else 1
-    arguments = converted(subject, problem.arguments, of_x, of_y)
+    of_y = of_y if kind.labels_have_units else 1
+    arguments = converted(kind, problem.arguments, of_x, of_y)
     return problem.but(X=of_x * problem.X, y=of_y * problem.y, arguments=arguments)
+
+
+def stressed_arguments(
+    kind: Kind, problem: Problem, strength: float | None = None
+) -> Mapping[str, Any]:
+    """For data that may be badly scaled, and with no chance in them."""
+    stressed = problem if problem.stressed else problem.but(stressed=True)
+    return kind.choose(stressed, np.random.default_rng(0), strength)
+
+
+def part_of(kind: Kind, problem: Problem, rows: Array, columns: Array) -> Problem:
+    """The problem on these rows and columns, in this order."""
+    extras = {name: values[rows] for name, values in problem.extras.items()}
+    arguments = picked(kind, problem.arguments, rows=rows, columns=columns)
+    return problem.but(
+        X=problem.X[rows][:, columns], y=problem.y[rows], arguments=arguments, **extras
+    )
+
+
+def picked(kind: Kind, values: Mapping[str, Any], **places: Array) -> dict[str, Any]:
+    """Arguments or an answer, for these `rows` or `columns` of X."""
+    found = dict(values)
+    for name in kind.axes.keys() & found:
+        for axis, over in enumerate(kind.axes[name]):
+            found[name] = found[name].take(places[over], axis) if over in places else found[name]
+    return found
 
 
 def eased(problem: Problem, power: float) -> Problem:
@@ -52,9 +79,9 @@ def eased(problem: Problem, power: float) -> Problem:
 class Maker:
     """`outside` counts the problems that it left out for lying outside the declared domain."""
 
-    def __init__(self, subject: Kind, rng: Rng) -> None:
-        self.subject, self.rng = subject, rng
-        self.intercept = bool(subject.intercept)
+    def __init__(self, kind: Kind, rng: Rng) -> None:
+        self.kind, self.rng = kind, rng
+        self.intercept = bool(kind.intercept)
         self.outside = 0
 
     def design(self, n: int, d: int) -> Array:
@@ -96,11 +123,11 @@ class Maker:
         problem = Problem(
             X, y, sample_weight=weights, offset=offset, intercept=self.intercept, layout=layout
         )
-        problem = problem.given(**self.subject.choose(problem, self.rng, strength))
-        return self.subject.pinned(problem) if strength is None else problem
+        problem = problem.given(**self.kind.choose(problem, self.rng, strength))
+        return self.kind.fits.pinned(problem) if strength is None else problem
 
     def _labels(self, scores: Array, layout: Layout) -> Array:
-        return self._in_layout(self.subject.labels(scores, self.rng), layout)
+        return self._in_layout(self.kind.labels(scores, self.rng), layout)
 
     @staticmethod
     def _in_layout(values: Array, layout: Layout) -> Array:
@@ -121,17 +148,17 @@ class Maker:
         self, build: Callable[[int, int], Problem], shapes: Iterable[Shape]
     ) -> Iterator[Problem]:
         """One problem of each shape, if the subject promises to solve problems of that shape."""
-        subject = self.subject
+        kind = self.kind
         for n, d in shapes:
-            for _ in range(_ATTEMPTS if self.intercept < n <= subject.most_rows else 0):
+            for _ in range(_ATTEMPTS if self.intercept < n <= kind.most_rows else 0):
                 problem = build(n, d)
-                if subject.is_everyday(problem):
+                if kind.judging.is_everyday(problem):
                     yield problem
                     break
-                if not subject.in_domain(problem):
+                if not kind.fits.in_domain(problem):
                     self.outside += 1
                     break
-                if n <= d + 1 and not subject.covers(problem):
+                if n <= d + 1 and not kind.covers(problem):
                     break
 
     def plainest(
@@ -153,7 +180,7 @@ class Maker:
 
     def like(self, problem: Problem) -> Problem:
         """Fresh numbers, with the same shape, rank, kind of weights and size of penalty."""
-        fresh = self.subject.part_of(problem, self.rng.permutation(problem.n), np.arange(problem.d))
+        fresh = part_of(self.kind, problem, self.rng.permutation(problem.n), np.arange(problem.d))
         X = fresh.X * self.rng.choice([-2, -1, 1, 2], problem.d)
         # On one spectrum, an early stop and a hidden ridge shrink the weights alike.
         X = X if problem.layout == "integer" else X * self.rng.choice([0.5, 0.75, 0.875, 1])
@@ -161,7 +188,7 @@ class Maker:
         y = self._labels(
             np.round(scores) if problem.layout == "integer" else scores, problem.layout
         )
-        y = y if self.subject.labels_have_units else self.rng.permutation(fresh.y)
+        y = y if self.kind.labels_have_units else self.rng.permutation(fresh.y)
         factor = self.rng.uniform(0.5, 2)
-        penalties = {name: factor * problem[name] for name in self.subject.penalties}
+        penalties = {name: factor * problem[name] for name in self.kind.penalties}
         return fresh.but(X=X, y=y).given(**penalties)

@@ -13,11 +13,11 @@ from theoremcheck._base import Array, Rng
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.decision.wording import counted, percent
 from theoremcheck.record.schema import Finding
-from theoremcheck.subjects.calling import Outcome
 
 from .as_code import as_code
 from .comparison import Comparison
 from .findings import not_covered, of_comparison, setting
+from .fitting import Outcome
 from .inputs import Maker
 from .kind import Family, Kind
 from .problem import Layout, Problem
@@ -42,7 +42,7 @@ class Uses:
 Scenarios = dict[str, Uses]
 
 
-def predict(subject: Kind) -> Scenarios:
+def predict(kind: Kind) -> Scenarios:
     """Its predictions follow from its weights, on new rows too."""
 
     def calling(method: str, layout: Layout = "plain") -> Uses:
@@ -51,20 +51,22 @@ def predict(subject: Kind) -> Scenarios:
         )
 
     methods = ("predict", "predict_proba", "predict_log_proba", "decision_function")
-    family = {each: calling(each) for each in methods if subject.predictions(each, np.zeros(1))}
-    if subject.offset and "predict" in family:
+    family = {
+        each: calling(each) for each in methods if kind.judging.predictions(each, np.zeros(1))
+    }
+    if kind.offset and "predict" in family:
         shifted = Uses(lambda _, __, rows: WithOffset(rows=rows, needs_method=True), "")
         family["predict, with an offset"] = shifted
-    others = ["integer", *["sparse"] * subject.sparse]
+    others = ["integer", *(["sparse"] if kind.sparse else [])]
     return family | {f"predict, on {each} rows": calling("predict", each) for each in others}
 
 
-def refit(subject: Kind) -> Scenarios:
+def refit(kind: Kind) -> Scenarios:
     """A second fit equals that of a fresh object, and leaves other objects alone."""
 
     def after(more: int, warm: bool, make: Maker, problem: Problem, rows: Array) -> Use:
-        weighted = subject.weights and problem.sample_weight is None
-        build = partial(make.problem, weighted=weighted, offset=subject.offset)
+        weighted = kind.weights and problem.sample_weight is None
+        build = partial(make.problem, weighted=weighted, offset=kind.offset)
         earlier = next(make.everyday(build, [(problem.n + more, problem.d + more)]), problem)
         return Refit(rows=rows, earlier=earlier, warm=warm)
 
@@ -73,7 +75,7 @@ def refit(subject: Kind) -> Scenarios:
         return Beside(rows=rows, other=other)
 
     def reset(fitted: bool, warm: bool, make: Maker, problem: Problem, rows: Array) -> Use:
-        other = tuple(value / 3 or 0.1 for value in subject.arguments(problem).values())
+        other = tuple(value / 3 or 0.1 for value in kind.fits.arguments(problem).values())
         earlier = problem if fitted else None
         return Refit(rows=rows, earlier=earlier, earlier_arguments=other, warm=warm)
 
@@ -93,10 +95,10 @@ def refit(subject: Kind) -> Scenarios:
         "after a fit and set_params": Uses(partial(reset, True, False), ""),
         "warm, after set_params": Uses(partial(reset, True, True), ""),
     }
-    return family | (with_arguments if subject.takes else {})
+    return family | (with_arguments if kind.takes else {})
 
 
-def frames(subject: Kind) -> Scenarios:
+def frames(kind: Kind) -> Scenarios:
     """A DataFrame gives what its array gives, and reordered columns are aligned or refused."""
 
     def framed(reordered: bool, make: Maker, problem: Problem, rows: Array) -> Use:
@@ -109,12 +111,12 @@ def frames(subject: Kind) -> Scenarios:
     }
 
 
-def outputs(subject: Kind) -> Scenarios:
+def outputs(kind: Kind) -> Scenarios:
     """Each column of a fit to many outputs equals its single fit."""
 
     def use(make: Maker, problem: Problem, rows: Array) -> Use:
         others = [
-            subject.labels(k * make.scores(problem.X), make.rng) for k in range(2, problem.d + 2)
+            kind.labels(k * make.scores(problem.X), make.rng) for k in range(2, problem.d + 2)
         ]
         return Outputs(
             rows=rows, others=np.array(others), place=int(make.rng.integers(problem.d + 1))
@@ -123,14 +125,14 @@ def outputs(subject: Kind) -> Scenarios:
     return {"column by column": Uses(use, "Its outputs are not fitted apart from each other.")}
 
 
-def partial_fit(subject: Kind) -> Scenarios:
+def partial_fit(kind: Kind) -> Scenarios:
     """`partial_fit` over pieces equals `fit`, unless it is declared as approximate."""
 
     def use(make: Maker, problem: Problem, rows: Array) -> Use:
         return Pieces(rows=rows, cuts=(problem.n // 2, problem.n * 4 // 5))
 
     excuse = "an approximate solver does not promise that one pass equals a fit"
-    iterates = subject.rtol or subject.randomised or subject.iterative
+    iterates = kind.rtol or kind.randomised or kind.iterative
     fault = "partial_fit over pieces is not the fit to all rows."
     return {"in pieces": Uses(use, fault, excuse=excuse if iterates else "")}
 
@@ -138,30 +140,30 @@ def partial_fit(subject: Kind) -> Scenarios:
 ALL: Sequence[Family] = (predict, refit, frames, outputs, partial_fit)
 
 
-def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
+def examine(kind: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
     if uses.excuse:
         return Finding(verdict=Verdict.SKIP, summary=uses.excuse)
-    make, compared = Maker(subject, rng), Comparison(subject)
+    make, compared = Maker(kind, rng), Comparison(kind)
     answered: list[tuple[Problem, Outcome]] = []
 
     def build(n: int, d: int) -> Problem:
-        weighted = subject.weights and n > 30
+        weighted = kind.weights and n > 30
         return make.problem(n, d, weighted=weighted, layout=uses.layout)
 
     for fresh in make.everyday(build, SHAPES[:fits]):
-        problem = fresh.but(use=uses.use(make, fresh, _new_rows(subject, fresh, rng)))
+        problem = fresh.but(use=uses.use(make, fresh, _new_rows(kind, fresh, rng)))
         compared.control = compared.control or problem
         outcome = compared.fit(problem)
         if outcome.trouble == "not offered":
             return Finding(verdict=Verdict.SKIP, summary=f"it {outcome.message}")
         if compared.miss:
             # A subject that is wrong anyway has another fault, with a cause of its own.
-            plain = Comparison(subject).through([fresh.but(layout="plain")])
+            plain = Comparison(kind).through([fresh.but(layout="plain")])
             wrong_anyway = plain.miss or plain.admitted
             found = of_comparison(plain, rng) if wrong_anyway else _of_weights(compared, uses)
             return replace(found, fits=compared.fits)
         answered.append((problem, outcome))
-    if wrong := _of_predictions(subject, answered):
+    if wrong := _of_predictions(kind, answered):
         return replace(wrong, fits=compared.fits)
     predicted = sum(bool(outcome.answer["predictions"].size) for _, outcome in answered)
     if not compared.fits:
@@ -170,9 +172,9 @@ def examine(subject: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
     return replace(found, summary=f"{found.summary}; {counted(predicted, 'prediction')} agreed")
 
 
-def _new_rows(subject: Kind, problem: Problem, rng: Rng) -> Array:
+def _new_rows(kind: Kind, problem: Problem, rng: Rng) -> Array:
     """One row; or old ones, some of another mean and spread, and some where Xw + b is all but 0."""
-    new, right = rng.normal(1, 2.5, (8, problem.d)).round(2), subject.reference(problem)
+    new, right = rng.normal(1, 2.5, (8, problem.d)).round(2), kind.judging.reference(problem)
     if problem.layout == "integer":
         return new.round()
     if (w := right["w"]).any():
@@ -184,58 +186,60 @@ def _new_rows(subject: Kind, problem: Problem, rng: Rng) -> Array:
 def _of_weights(compared: Comparison, uses: Uses) -> Finding:
     miss = compared.miss
     assert miss
-    subject, problem, outcome = compared.subject, miss.problem, miss.outcome
+    kind, problem, outcome = compared.kind, miss.problem, miss.outcome
     what = outcome.message or f"is off by {percent(miss.error)}"
     return Finding(
         verdict=Verdict.ERROR if outcome.trouble else Verdict.FAIL,
-        summary=f"{subject.name} {what} after {problem.use.story} {setting(subject, problem)}, "
+        summary=f"{kind.name} {what} after {problem.use.story} {setting(kind, problem)}, "
         "though a plain fit is right",
         cause="" if outcome.trouble else uses.fault,
         diagnosed=bool(uses.fault) and not outcome.trouble,
         symptom=outcome.message,
-        example=as_code(subject, problem, outcome, miss.right),
+        example=as_code(kind, problem, outcome, miss.right),
     )
 
 
-def _of_predictions(subject: Kind, answered: list[tuple[Problem, Outcome]]) -> Finding | None:
+def _of_predictions(kind: Kind, answered: list[tuple[Problem, Outcome]]) -> Finding | None:
     """A cause must account for the predictions of every fit."""
     predicting = [each for each in answered if each[1].answer["predictions"].size]
-    readings = [_readings(subject, *each) for each in predicting]
+    readings = [_readings(kind, *each) for each in predicting]
     for (problem, outcome), fitting in zip(predicting, readings, strict=True):
         use, answer, right = problem.use, outcome.answer, {}
         if _RIGHT not in fitting:
             what = "does not follow from its weights"
             cause = next((text for text in fitting if all(text in each for each in readings)), "")
             eta = use.rows @ answer["w"] + answer.get("b", 0.0) + use.new_offset
-            right = {"predictions": subject.predictions(use.method, eta)[0]}
-        elif answer["changed X_new"] and not subject.overwrites:
+            right = {"predictions": kind.judging.predictions(use.method, eta)[0]}
+        elif answer["changed X_new"] and not kind.overwrites:
             what, cause = "changed the caller's rows", "works in place on its input"
         else:
             continue
         return Finding(
             verdict=Verdict.FAIL,
-            summary=f"{subject.name}'s {use.method} {what}, after {use.story} "
-            f"{setting(subject, problem)}",
+            summary=f"{kind.name}'s {use.method} {what}, after {use.story} "
+            f"{setting(kind, problem)}",
             cause=cause and f"Its {use.method} {cause}.",
             diagnosed=bool(cause),
-            example=as_code(subject, problem, outcome, right),
+            example=as_code(kind, problem, outcome, right),
         )
     return None
 
 
-def _readings(subject: Kind, problem: Problem, outcome: Outcome) -> list[str]:
+def _readings(kind: Kind, problem: Problem, outcome: Outcome) -> list[str]:
     """Each way of predicting that gives what the subject gave."""
     rows, method, answer = problem.use.rows, problem.use.method, outcome.answer
     got, w, b = answer["predictions"].squeeze(), answer["w"], answer.get("b", 0.0)
     offset = problem.use.new_offset
-    right = subject.predictions(method, rows @ w + b + offset)
+    right = kind.judging.predictions(method, rows @ w + b + offset)
     ways = {
         _RIGHT: right,
-        "leaves out the intercept": subject.predictions(method, rows @ w + offset),
-        "ignores the offset": subject.predictions(method, rows @ w + b),
+        "leaves out the intercept": kind.judging.predictions(method, rows @ w + offset),
+        "ignores the offset": kind.judging.predictions(method, rows @ w + b),
         "returns Xw + b, without the inverse of the link": [rows @ w + b + offset],
-        "has the classes in the wrong order": [np.flip(right[0], -1)] * (right[0].ndim == 2),
-        "takes the columns of a DataFrame by position, not by name": subject.predictions(
+        "has the classes in the wrong order": (
+            [np.flip(right[0], -1)] if right[0].ndim == 2 else []
+        ),
+        "takes the columns of a DataFrame by position, not by name": kind.judging.predictions(
             method, np.roll(rows, 1, axis=1) @ w + b
         ),
     }

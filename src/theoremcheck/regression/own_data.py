@@ -10,14 +10,16 @@ import numpy as np
 from theoremcheck._base import Array, Rng
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Finding
-from theoremcheck.subjects.calling import Warned, speaks_of_the_fit
-from theoremcheck.subjects.subject import SCALING
+from theoremcheck.subjects.caller import Warned, speaks_of_the_fit
+from theoremcheck.subjects.values import numbers
 
 from . import envelope
 from .analysis import Analysis, analysis_of, is_right
 from .as_code import as_code
 from .comparison import Comparison
 from .findings import not_covered, of_comparison, setting
+from .fresh_fit import scaled
+from .inputs import stressed_arguments
 from .kind import Kind
 from .problem import NoAnswer, Problem
 from .remedies import Change, remedy_for, standardised
@@ -31,19 +33,19 @@ _FRESH_TABLES, _FEWEST_ROWS = 4, 8
 _PLAIN = Axis("", [], lambda mild, *_: mild())
 
 
-def on_a_table(subject: Kind, table: Table, rng: Rng) -> Finding:
-    wrong_anyway, idle = envelope.unstressed(subject, _PLAIN, rng)
+def on_a_table(kind: Kind, table: Table, rng: Rng) -> Finding:
+    wrong_anyway, idle = envelope.unstressed(kind, _PLAIN, rng)
     if wrong_anyway:
         return wrong_anyway
-    posed = partial(_PLAIN.posed, subject, 0)
-    problems = (posed(table.problem(subject, draw)) for draw in range(1 + _FRESH_TABLES))
-    if not subject.in_domain(problem := next(problems)):
+    posed = partial(_PLAIN.posed, kind, 0)
+    problems = (posed(table.problem(kind, draw)) for draw in range(1 + _FRESH_TABLES))
+    if not kind.fits.in_domain(problem := next(problems)):
         return not_covered(outside_domain=True)
     try:
-        found = analysis_of(subject, problem)
+        found = analysis_of(kind, problem)
     except NoAnswer as reason:
         return Finding(verdict=Verdict.SKIP, summary=f"there is no right answer: {reason}")
-    outcome, names = found.outcome, table.names(subject)
+    outcome, names = found.outcome, table.names(kind)
     passed = Finding(verdict=Verdict.PASS, fits=1, fixed_inputs=True)
     if not found.is_far_off:
         return replace(passed, summary=f"on {table.words} it keeps {_digits(found)}")
@@ -58,55 +60,58 @@ def on_a_table(subject: Kind, table: Table, rng: Rng) -> Finding:
         passed,
         verdict=Verdict.FRAGILE,
         summary=f"{summary}, and does not warn",
-        remedy=remedy_for(subject, problem, problems, partial(is_right, subject), posed),
+        remedy=remedy_for(kind, problem, problems, partial(is_right, kind), posed),
         example=_smallest_case(found, idle),
     )
 
 
 def _smallest_case(first: Analysis, idle: Collection[Warned]) -> str:
-    subject, smallest = first.subject, first
+    kind, smallest = first.kind, first
 
     def eligible(problem: Problem) -> bool:
         whole = (
             problem.d == first.problem.d == problem.scale_free_rank and problem.n >= _FEWEST_ROWS
         )
-        return whole and subject.in_domain(problem)
+        return whole and kind.fits.in_domain(problem)
 
     def still_fragile(problem: Problem) -> bool:
         nonlocal smallest
         with suppress(ArithmeticError):
-            found = analysis_of(subject, problem)
+            found = analysis_of(kind, problem)
             silent = all(each in idle or each.is_numpys for each in found.outcome.warnings)
             if found.is_far_off and silent and found.outcome.trouble == first.outcome.trouble:
                 smallest = found
                 return True
         return False
 
-    shrink(subject, first.problem, eligible, still_fragile, rounding=False)
-    return as_code(subject, smallest.problem, smallest.outcome, smallest.right)
+    shrink(kind, first.problem, eligible, still_fragile, rounding=False)
+    return as_code(kind, smallest.problem, smallest.outcome, smallest.right)
 
 
-def as_given(subject: Kind, X: Array, y: Array, names: Sequence[str], rng: Rng) -> Finding:
+def as_given(kind: Kind, X: Array, y: Array, names: Sequence[str], rng: Rng) -> Finding:
     """The fit to your data, exactly as they are.
 
     The subject is run with its defaults, and its answer is set beside the exact one.
     """
-    rows = np.linspace(0, len(y) - 1, min(len(y), subject.most_rows)).round().astype(int)
-    problem = Problem(X[rows], y[rows], intercept=bool(subject.intercept), stressed=True)
-    if subject.scalers:
-        if (scaled := subject.ask(problem.but(use=SCALING))).trouble:
-            return Finding(verdict=Verdict.ERROR, summary=f"a scaler {scaled.message}")
-        problem = problem.but(X=scaled.answer["X"])
+    rows = np.linspace(0, len(y) - 1, min(len(y), kind.most_rows)).round().astype(int)
+    problem = Problem(X[rows], y[rows], intercept=bool(kind.intercept), stressed=True)
+    if kind.scalers:
+        call = replace(
+            kind.fits.call_for(problem.given(**stressed_arguments(kind, problem))), use=scaled
+        )
+        if (reply := kind.subject.caller.call(call)).trouble:
+            return Finding(verdict=Verdict.ERROR, summary=f"a scaler {reply.message}")
+        problem = problem.but(X=numbers(reply.value, "the scaled X", problem.X.shape))
 
     def chosen(problem: Problem) -> Problem:
-        return subject.pinned(problem.given(**subject.choose_for_data(problem)))
+        return kind.fits.pinned(problem.given(**stressed_arguments(kind, problem)))
 
     def own(problem: Problem) -> Problem:
-        return subject.called_with(chosen(problem), subject.own_arguments)
+        return kind.fits.called_with(chosen(problem), kind.own_arguments)
 
-    found = _at_its_defaults(subject, problem, names, own if subject.own_arguments else chosen)
+    found = _at_its_defaults(kind, problem, names, own if kind.own_arguments else chosen)
     if not found.verdict.red:
-        closer = _closely(subject, chosen(problem), chosen, rng)
+        closer = _closely(kind, chosen(problem), chosen, rng)
         found = closer if closer and closer.verdict.red else found
     if len(rows) == len(y):
         return found
@@ -123,18 +128,18 @@ def _digits(found: Analysis) -> str:
     return f"{digits(found.error):g} correct digits"
 
 
-def _at_its_defaults(subject: Kind, data: Problem, names: Sequence[str], posed: Change) -> Finding:
+def _at_its_defaults(kind: Kind, data: Problem, names: Sequence[str], posed: Change) -> Finding:
     problem = posed(data)
-    if not subject.in_domain(problem):
+    if not kind.fits.in_domain(problem):
         return _unjudged("they lie outside its declared domain")
     # In its own units, a column that is merely small would pass for a dependent one.
-    if not subject.covers(posed(standardised(problem))):
+    if not kind.covers(posed(standardised(problem))):
         return _unjudged(
-            f"{subject.title} has no single answer on them. Leave out a column that the others "
+            f"{kind.title} has no single answer on them. Leave out a column that the others "
             "determine, or one that separates the classes, with --columns"
         )
     try:
-        found = analysis_of(subject, problem)
+        found = analysis_of(kind, problem)
     except NoAnswer as reason:
         return _unjudged(f"there is no right answer, as {reason}")
     outcome = found.outcome
@@ -147,7 +152,7 @@ def _at_its_defaults(subject: Kind, data: Problem, names: Sequence[str], posed: 
             "Leave one out, with --columns"
         )
 
-    summary = f"on your data {setting(subject, problem)}, {subject.name} {found.in_words(names)}"
+    summary = f"on your data {setting(kind, problem)}, {kind.name} {found.in_words(names)}"
     verdict = Verdict.ERROR if outcome.trouble else Verdict.FAIL
     warned = [str(each) for each in outcome.warnings if not each.is_numpys]
     if told := [text for text in warned if speaks_of_the_fit(text)]:
@@ -162,12 +167,12 @@ def _at_its_defaults(subject: Kind, data: Problem, names: Sequence[str], posed: 
     return replace(
         wrong,
         coefficients=found.coefficients(names),
-        cause=_columns_at_fault(subject, problem, names, posed),
-        remedy=remedy_for(subject, problem, None, partial(is_right, subject), posed),
+        cause=_columns_at_fault(kind, problem, names, posed),
+        remedy=remedy_for(kind, problem, None, partial(is_right, kind), posed),
     )
 
 
-def _columns_at_fault(subject: Kind, problem: Problem, names: Sequence[str], posed: Change) -> str:
+def _columns_at_fault(kind: Kind, problem: Problem, names: Sequence[str], posed: Change) -> str:
     """The fewest that must be standardised for the fit to be right. The most extreme go first."""
     X = problem.X
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -177,7 +182,7 @@ def _columns_at_fault(subject: Kind, problem: Problem, names: Sequence[str], pos
 
     def mends(columns: list[int]) -> bool:
         chosen = np.isin(np.arange(problem.d), columns)
-        return is_right(subject, posed(standardised(problem, chosen)))
+        return is_right(kind, posed(standardised(problem, chosen)))
 
     if not mends(order):
         return ""
@@ -192,14 +197,14 @@ def _columns_at_fault(subject: Kind, problem: Problem, names: Sequence[str], pos
     return f"The {which} {', and '.join(ranges)}."
 
 
-def _closely(subject: Kind, problem: Problem, posed: Change, rng: Rng) -> Finding | None:
+def _closely(kind: Kind, problem: Problem, posed: Change, rng: Rng) -> Finding | None:
     """To the everyday tolerance. A column of years should not excuse a fault of formula."""
     problem, prefix = problem.but(stressed=False), ""
-    if not subject.is_well_conditioned(problem):
-        unit = np.abs(problem.y).max() if subject.labels_have_units else 1.0
+    if not kind.judging.is_well_conditioned(problem):
+        unit = np.abs(problem.y).max() if kind.labels_have_units else 1.0
         problem = posed(standardised(problem).but(y=problem.y / unit))
         prefix = "with the columns standardised, "
-    if not (subject.in_domain(problem) and subject.is_well_conditioned(problem)):
+    if not (kind.fits.in_domain(problem) and kind.judging.is_well_conditioned(problem)):
         return None
-    found = of_comparison(Comparison(subject).through([problem], exactly=1), rng)
+    found = of_comparison(Comparison(kind).through([problem], exactly=1), rng)
     return replace(found, summary=prefix + found.summary)

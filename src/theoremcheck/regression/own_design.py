@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from theoremcheck._base import Array, DeclarationError, Rng
+from theoremcheck.checks.effort import Appetite
+from theoremcheck.checks.verifiable import Offer, describe, seeded_offer
 from theoremcheck.claims.theorem import Scenario, Theorem
 from theoremcheck.models import LinearModel
 from theoremcheck.record.schema import Finding
@@ -14,7 +16,6 @@ from theoremcheck.tables.design import require_size
 
 from . import own_data
 from .kind import Kind
-from .probes import Appetite, Probe, describe
 
 SCENARIO = "your design"
 _SIMULATED_ROWS = 250
@@ -74,14 +75,14 @@ class OwnDesign:
             if theorem.id in ids and not theorem.broken_by(arguments):
                 yield theorem, Scenario(SCENARIO, arguments, counterexample=False)
 
-    def probes(self, subject: Kind) -> Iterator[Probe]:
-        subject.require_labels(self.y)
+    def probes(self, kind: Kind) -> Iterator[Offer]:
+        kind.require_labels(self.y)
         about = describe((-5, "Your design"), 0, own_data.as_given.__doc__, [SCENARIO])
 
         def run(rng: Rng, fits: int) -> Finding:
-            return own_data.as_given(subject, self.X, self.y, self.names, rng)
+            return own_data.as_given(kind, self.X, self.y, self.names, rng)
 
-        yield Probe("design.exact", SCENARIO, about, Appetite(3, 3, least=3), run)
+        yield seeded_offer("design.exact", SCENARIO, about, Appetite(3, 3, least=3), run)
 
 
 def _fitted_model(X: Array, y: Array) -> tuple[LinearModel, str]:

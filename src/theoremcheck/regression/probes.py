@@ -2,16 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, singledispatch
 from itertools import islice
 from typing import Any
 
 from theoremcheck._base import Rng
+from theoremcheck.checks.effort import Appetite
+from theoremcheck.checks.verifiable import Offer, describe, seeded_offer
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.decision.wording import counted, percent
-from theoremcheck.record.schema import Description, Finding
-from theoremcheck.subjects.calling import Outcome
+from theoremcheck.record.schema import Finding
 
 from . import envelope, objects, own_data
 from .as_code import as_code
@@ -26,6 +27,7 @@ from .findings import (
     setting,
     with_its_stops,
 )
+from .fitting import Outcome
 from .inputs import Maker
 from .invariants import Demand, Invariant, Untouched
 from .kind import Family, Kind, Sample
@@ -37,118 +39,88 @@ from .tables import Table
 _EXACT_FITS = 4
 
 
-@dataclass(frozen=True)
-class Appetite:
-    """The fits that a check makes in a quick run and in a full one, and the fewest of any use."""
-
-    quick: int
-    full: int
-    least: int = 1
-    takes_more: bool = False
-
-
-@dataclass(frozen=True)
-class Probe:
-    """`run` takes a generator, and the most fits that it may compare."""
-
-    id: str
-    scenario: str
-    description: Description
-    appetite: Appetite
-    run: Callable[[Rng, int], Finding]
-
-
-def describe(
-    chapter: tuple[int, str], place: int, doc: str | None, scenarios: list[str]
-) -> Description:
-    title, _, text = (doc or "").partition("\n\n")
-    return Description(
-        title=title, text=text, chapter=chapter[1], order=(chapter[0], place), scenarios=scenarios
-    )
-
-
-def probes(subject: Kind) -> Iterator[Probe]:
+def probes(kind: Kind) -> Iterator[Offer]:
     # In a report, these chapters come before the catalogue's.
-    yield from _of("everyday", (-4, "Everyday inputs"), subject.everyday, subject)
-    yield from _of("invariant", (-3, "Invariants"), subject.invariants, subject)
-    if subject.is_object:
-        yield from _of("object", (-2, "The estimator as an object"), objects.ALL, subject)
-    yield from _of("stress", (-1, "The operating envelope"), subject.stresses, subject)
+    yield from _of("everyday", (-4, "Everyday inputs"), kind.everyday, kind)
+    yield from _of("invariant", (-3, "Invariants"), kind.invariants, kind)
+    if kind.is_object:
+        yield from _of("object", (-2, "The estimator as an object"), objects.ALL, kind)
+    yield from _of("stress", (-1, "The operating envelope"), kind.stresses, kind)
 
 
 def _of(
-    prefix: str, chapter: tuple[int, str], families: Sequence[Family], subject: Kind
-) -> Iterator[Probe]:
+    prefix: str, chapter: tuple[int, str], families: Sequence[Family], kind: Kind
+) -> Iterator[Offer]:
     for place, family in enumerate(families):
-        id, scenarios = f"{prefix}.{family.__name__}", family(subject)
+        id, scenarios = f"{prefix}.{family.__name__}", family(kind)
         about = describe(chapter, place, inspect.getdoc(family) or id, list(scenarios))
         for name, scenario in scenarios.items():
-            yield Probe(id, name, about, *_planned(scenario, subject))
+            yield seeded_offer(id, name, about, *_planned(scenario, kind))
 
 
 Planned = tuple[Appetite, Callable[[Rng, int], Finding]]
 
 
 @singledispatch
-def _planned(scenario: Any, subject: Kind) -> Planned:
+def _planned(scenario: Any, kind: Kind) -> Planned:
     raise TypeError(f"A scenario is {scenario!r}. Give Inputs, an Invariant or an Axis.")
 
 
 @_planned.register
-def _(inputs: Inputs, subject: Kind) -> Planned:
+def _(inputs: Inputs, kind: Kind) -> Planned:
     def run(rng: Rng, fits: int) -> Finding:
-        make = Maker(subject, rng)
+        make = Maker(kind, rng)
         problems = islice(inputs.problems(make), fits)
-        compared = Comparison(subject).through(problems, exactly=min(_EXACT_FITS, fits // 2))
+        compared = Comparison(kind).through(problems, exactly=min(_EXACT_FITS, fits // 2))
         return of_comparison(compared, rng, make.outside)
 
     return Appetite(min(inputs.quick, inputs.count), inputs.count), run
 
 
 @_planned.register
-def _(invariant: Invariant, subject: Kind) -> Planned:
+def _(invariant: Invariant, kind: Kind) -> Planned:
     appetite = Appetite(invariant.quick, invariant.fits, least=invariant.quick)
-    return appetite, partial(_holds, subject, invariant)
+    return appetite, partial(_holds, kind, invariant)
 
 
 @_planned.register
-def _(watched: Untouched, subject: Kind) -> Planned:
-    return Appetite(watched.fits // 4, watched.fits), partial(_left_alone, subject, watched)
+def _(watched: Untouched, kind: Kind) -> Planned:
+    return Appetite(watched.fits // 4, watched.fits), partial(_left_alone, kind, watched)
 
 
 @_planned.register
-def _(axis: Axis, subject: Kind) -> Planned:
+def _(axis: Axis, kind: Kind) -> Planned:
     whole = VARIANTS * len(axis.levels) + 1
-    return Appetite(0, whole, least=whole), lambda rng, fits: envelope.along(subject, axis, rng)
+    return Appetite(0, whole, least=whole), lambda rng, fits: envelope.along(kind, axis, rng)
 
 
 @_planned.register
-def _(table: Table, subject: Kind) -> Planned:
-    return Appetite(2, 2, least=2), lambda rng, fits: own_data.on_a_table(subject, table, rng)
+def _(table: Table, kind: Kind) -> Planned:
+    return Appetite(2, 2, least=2), lambda rng, fits: own_data.on_a_table(kind, table, rng)
 
 
 @_planned.register
-def _(demand: Demand, subject: Kind) -> Planned:
-    return Appetite(demand.fits // 2, demand.fits), partial(_met, subject, demand)
+def _(demand: Demand, kind: Kind) -> Planned:
+    return Appetite(demand.fits // 2, demand.fits), partial(_met, kind, demand)
 
 
 @_planned.register
-def _(uses: objects.Uses, subject: Kind) -> Planned:
-    return Appetite(2, len(objects.SHAPES)), partial(objects.examine, subject, uses)
+def _(uses: objects.Uses, kind: Kind) -> Planned:
+    return Appetite(2, len(objects.SHAPES)), partial(objects.examine, kind, uses)
 
 
 class _Stop(Exception):
     """The subject gave no answer, or has made all the fits that it may."""
 
 
-def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
+def _holds(kind: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
     heard: list[tuple[Problem, Outcome]] = []
-    compared, make = Comparison(subject), Maker(subject, rng)
+    compared, make = Comparison(kind), Maker(kind, rng)
 
     def ask(problem: Problem) -> Answer:
         if len(heard) == fits:
             raise _Stop
-        heard.append((problem, subject.ask(problem)))
+        heard.append((problem, kind.fits.ask(problem)))
         if heard[-1][1].trouble:
             compared.judge(*heard[-1])
             raise _Stop
@@ -157,7 +129,7 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
     largest, allowed = 0.0, 0.0
     try:
         for problems, violation in invariant.trials(make, ask):
-            tolerance = sum(subject.tolerance(problem) for problem in problems)
+            tolerance = sum(kind.judging.tolerance(problem) for problem in problems)
             if violation <= tolerance:
                 if violation * allowed >= largest * tolerance:
                     largest, allowed = violation, tolerance
@@ -167,13 +139,13 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
                 if problem in problems:
                     compared.judge(problem, outcome, exactly=True)
             if compared.miss:
-                found = of_miss(subject, compared.miss, rng)
+                found = of_miss(kind, compared.miss, rng)
                 claim = agreement("violation", Verdict.FAIL, violation, tolerance, len(heard))
                 summary = f"broken by {percent(violation)}, as {found.summary}"
                 return replace(found, summary=summary, claims=[claim], fits=len(heard))
     except _Stop:
         if compared.miss:
-            return replace(of_miss(subject, compared.miss, rng), fits=len(heard))
+            return replace(of_miss(kind, compared.miss, rng), fits=len(heard))
     if compared.admitted:
         return replace(of_admissions(compared, len(heard), rng), fits=len(heard))
     if not heard:
@@ -186,17 +158,17 @@ def _holds(subject: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
     return replace(with_its_stops(held, compared, len(heard)), fits=len(heard))
 
 
-def _met(subject: Kind, demand: Demand, rng: Rng, fits: int) -> Finding:
-    make, compared, unmet = Maker(subject, rng), Comparison(subject), []
+def _met(kind: Kind, demand: Demand, rng: Rng, fits: int) -> Finding:
+    make, compared, unmet = Maker(kind, rng), Comparison(kind), []
     for problem in islice(demand.problems(make), fits):
         outcome = compared.fit(problem)
         if compared.miss:
             return of_comparison(compared, rng)
-        right = subject.reference(problem)
+        right = kind.judging.reference(problem)
         if complaint := demand.complaint(Sample(problem, outcome.answer, right, False)):
             verdict, text = complaint
-            summary = f"{subject.name} {text} {setting(subject, problem)}"
-            example = as_code(subject, problem, outcome, right)
+            summary = f"{kind.name} {text} {setting(kind, problem)}"
+            example = as_code(kind, problem, outcome, right)
             unmet.append(Finding(verdict=verdict, summary=summary, example=example))
     if not unmet:
         return of_comparison(compared, rng, make.outside)
@@ -204,26 +176,29 @@ def _met(subject: Kind, demand: Demand, rng: Rng, fits: int) -> Finding:
     return replace(min(unmet, key=lambda found: found.verdict.severity), fits=compared.fits)
 
 
-def _left_alone(subject: Kind, watched: Untouched, rng: Rng, fits: int) -> Finding:
-    if subject.overwrites:
+def _left_alone(kind: Kind, watched: Untouched, rng: Rng, fits: int) -> Finding:
+    if kind.overwrites:
         return Finding(verdict=Verdict.SKIP, summary="it is allowed to overwrite its inputs")
-    make = Maker(subject, rng)
+    make = Maker(kind, rng)
     problems = list(islice(watched.problems(make), fits))
     for problem in problems:
-        outcome = subject.ask(problem)
+        outcome = kind.fits.ask(problem)
         if outcome.trouble:
-            return of_miss(subject, Miss(problem, outcome, {}, float("inf")), rng)
+            return of_miss(kind, Miss(problem, outcome, {}, float("inf")), rng)
         if outcome.modified:
             small = shrink(
-                subject, problem, subject.is_everyday, lambda each: bool(subject.ask(each).modified)
+                kind,
+                problem,
+                kind.judging.is_everyday,
+                lambda each: bool(kind.fits.ask(each).modified),
             )
-            where = setting(subject, problem)
+            where = setting(kind, problem)
             return Finding(
                 verdict=Verdict.FAIL,
-                summary=f"{subject.name} changed the caller's {outcome.modified} {where}",
+                summary=f"{kind.name} changed the caller's {outcome.modified} {where}",
                 cause="It works in place on its input, where it should take a copy.",
                 diagnosed=True,
-                example=as_code(subject, small, subject.ask(small), {}),
+                example=as_code(kind, small, kind.fits.ask(small), {}),
             )
     if not problems:
         return not_covered(make.outside)

@@ -9,12 +9,13 @@ import numpy as np
 
 from theoremcheck._base import EPSILON, Array
 
-# "plain", "Fortran order", "strided", "integer", "float32", or for X alone, one of those below.
+# "plain", "Fortran order", "strided", "integer", "float32", or for X alone, an integer type or:
 Layout = str
 SPARSE_LAYOUTS = ("sparse", "unsorted sparse")
-INTEGER_TYPES = ("bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64")
 # What a fit returns, by name, such as w and b.
 Answer = dict[str, Array]
+# The shape of each of those. None stands for any.
+Shapes = dict[str, tuple[int, ...] | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Between these, a singular value is neither clearly there nor clearly rounding.

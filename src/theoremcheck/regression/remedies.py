@@ -8,9 +8,10 @@ import numpy as np
 
 from theoremcheck._base import Array
 from theoremcheck.subjects.spelling import keywords
+from theoremcheck.subjects.values import INTEGER_TYPES
 
 from .kind import Kind
-from .problem import INTEGER_TYPES, SPARSE_LAYOUTS, Problem
+from .problem import SPARSE_LAYOUTS, Problem
 
 Change = Callable[[Problem], Problem]
 Test = Callable[[Problem], bool]
@@ -32,7 +33,7 @@ def unchanged(problem: Problem) -> Problem:
 
 
 def remedy_for(
-    subject: Kind,
+    kind: Kind,
     wrong: Problem,
     fresh: Iterable[Problem] | None,
     is_right: Test,
@@ -46,10 +47,10 @@ def remedy_for(
     def mends(remedy: Remedy, problem: Problem) -> bool:
         mended = remedy.apply(problem)
         mended = posed(mended) if remedy.rescales else mended
-        return subject.in_domain(mended) and is_right(mended)
+        return kind.fits.in_domain(mended) and is_right(mended)
 
     others: list[Problem] | None = None
-    for remedy in (each for each in _remedies(subject, wrong) if mends(each, wrong)):
+    for remedy in (each for each in _remedies(kind, wrong) if mends(each, wrong)):
         if fresh is None:
             return f"{remedy.text}. It is then right on your data."
         if others is None:
@@ -59,7 +60,7 @@ def remedy_for(
     return ""
 
 
-def _remedies(subject: Kind, problem: Problem) -> Iterator[Remedy]:
+def _remedies(kind: Kind, problem: Problem) -> Iterator[Remedy]:
     """Those that leave the model as it is come first."""
     if problem.layout != "plain":
         how = "X.toarray()" if problem.layout in SPARSE_LAYOUTS else "np.array(X, dtype=float)"
@@ -67,7 +68,7 @@ def _remedies(subject: Kind, problem: Problem) -> Iterator[Remedy]:
     if _can_centre(problem):
         yield Remedy("Centre the columns, by subtracting each one's mean", centred, rescales=True)
     yield Remedy("Standardise the columns", standardised, rescales=True)
-    if subject.labels_have_units:
+    if kind.labels_have_units:
         yield Remedy("Divide y by its standard deviation", _with_unit_labels, rescales=True)
         yield Remedy(
             "Standardise the columns, and divide y by its standard deviation",
@@ -76,8 +77,8 @@ def _remedies(subject: Kind, problem: Problem) -> Iterator[Remedy]:
         )
     if problem.sample_weight is not None:
         yield Remedy("Divide the weights by their mean", _with_unit_weights, rescales=True)
-    for settings in filter(None, [subject.tighter, *subject.alternatives]):
-        verb = "Tighten the tolerance, with" if settings is subject.tighter else "Pass"
+    for settings in filter(None, [kind.tighter, *kind.alternatives]):
+        verb = "Tighten the tolerance, with" if settings is kind.tighter else "Pass"
         yield Remedy(f"{verb} {', '.join(keywords(settings))}", _with(settings))
 
 

@@ -8,31 +8,31 @@ from .kind import Kind, Sample
 from .problem import Answer, NoAnswer, Problem
 
 
-def sample_of(subject: Kind, problem: Problem) -> Sample | None:
-    outcome = subject.ask(problem)
+def sample_of(kind: Kind, problem: Problem) -> Sample | None:
+    outcome = kind.fits.ask(problem)
     if outcome.trouble:
         return None
-    problem = subject.as_answered(problem, outcome.answer)
+    problem = kind.judging.as_answered(problem, outcome.answer)
     try:
-        right = subject.reference(problem) if subject.covers(problem) else None
+        right = kind.judging.reference(problem) if kind.covers(problem) else None
     except NoAnswer:
         return None
     if right is None:
         return None
-    error = float(errors_of(subject, problem, outcome.answer, right))
-    return Sample(problem, outcome.answer, right, error > subject.tolerance(problem), error)
+    error = float(errors_of(kind, problem, outcome.answer, right))
+    return Sample(problem, outcome.answer, right, error > kind.judging.tolerance(problem), error)
 
 
-def errors_of(subject: Kind, problem: Problem, got: Answer, right: Answer) -> Array:
+def errors_of(kind: Kind, problem: Problem, got: Answer, right: Answer) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
-        errors = np.asarray(subject.error(problem, got, right))
+        errors = np.asarray(kind.error(problem, got, right))
     return np.where(np.isfinite(errors), errors, np.finfo(float).max)
 
 
-def gap(subject: Kind, sample: Sample, other: Answer) -> float:
+def gap(kind: Kind, sample: Sample, other: Answer) -> float:
     """How far the subject's answer is from another, which may leave out some of its parts."""
     with np.errstate(all="ignore"):
-        return subject.distance(sample.problem, sample.got, sample.got | other)
+        return kind.judging.distance(sample.problem, sample.got, sample.got | other)
 
 
 def digits(error: float) -> float:

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from theoremcheck._base import Array
+from theoremcheck.subjects.values import INTEGER_TYPES
 
+from .inputs import part_of
 from .kind import Kind
-from .problem import INTEGER_TYPES, Problem
+from .problem import Problem
 
 _MOST_TRIES = 60
 _NARROW = ("float32", *INTEGER_TYPES)
 
 
 def shrink(
-    subject: Kind,
+    kind: Kind,
     problem: Problem,
     eligible: Callable[[Problem], bool],
     fails: Callable[[Problem], bool],
@@ -28,7 +30,7 @@ def shrink(
         simpler: Problem | None = problem
         while simpler:
             problem, simpler = simpler, None
-            for candidate in filter(eligible, simplifications(subject, problem)):
+            for candidate in filter(eligible, simplifications(kind, problem)):
                 if tries <= 0 and simplifications is not _fewer_digits:
                     break
                 tries -= 1
@@ -38,7 +40,7 @@ def shrink(
     return problem
 
 
-def _fewer_options(subject: Kind, problem: Problem) -> Iterator[Problem]:
+def _fewer_options(kind: Kind, problem: Problem) -> Iterator[Problem]:
     if problem.layout != "plain":
         yield problem.but(layout="plain")
     yield from (problem.but(**{name: None}) for name in problem.extras)
@@ -53,17 +55,17 @@ def _subsets(size: int) -> Iterator[Array]:
         gap //= 2
 
 
-def _fewer_columns(subject: Kind, problem: Problem) -> Iterator[Problem]:
-    return (subject.part_of(problem, np.arange(problem.n), kept) for kept in _subsets(problem.d))
+def _fewer_columns(kind: Kind, problem: Problem) -> Iterator[Problem]:
+    return (part_of(kind, problem, np.arange(problem.n), kept) for kept in _subsets(problem.d))
 
 
-def _fewer_rows(subject: Kind, problem: Problem) -> Iterator[Problem]:
+def _fewer_rows(kind: Kind, problem: Problem) -> Iterator[Problem]:
     for kept in _subsets(problem.n):
         if problem.row_weights[kept].any():
-            yield subject.part_of(problem, kept, np.arange(problem.d))
+            yield part_of(kind, problem, kept, np.arange(problem.d))
 
 
-def _fewer_digits(subject: Kind, problem: Problem) -> Iterator[Problem]:
+def _fewer_digits(kind: Kind, problem: Problem) -> Iterator[Problem]:
     for name in ("X", "y", *problem.extras) if problem.layout not in _NARROW else ():
         values = getattr(problem, name)
         for digits in (1, 2, 4, 8):

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from theoremcheck._base import Rng
+from theoremcheck.subjects.values import INTEGER_TYPES
 
-from .inputs import Maker, in_single_precision
+from .inputs import Maker, in_single_precision, stressed_arguments
 from .kind import Family, Kind
-from .problem import INTEGER_TYPES, Layout, Problem
+from .problem import Layout, Problem
 from .tables import real_columns as real_columns
 
 VARIANTS = 2
@@ -47,52 +48,52 @@ class Axis:
         """A level counts only if the yardstick keeps this many digits."""
         return 4 if self.layout == "float32" else 6
 
-    def problem(self, subject: Kind, level: float, variant: int, draw: int = 0) -> Problem:
+    def problem(self, kind: Kind, level: float, variant: int, draw: int = 0) -> Problem:
         """Each `draw` has other random numbers."""
 
         def mild(n: int = _ROWS, d: int = 3, seed: int = variant) -> Problem:
-            return _mild(subject, np.random.default_rng(seed + VARIANTS * draw), n, d)
+            return _mild(kind, np.random.default_rng(seed + VARIANTS * draw), n, d)
 
         problem = self.build(mild, level, variant).but(layout=self.layout, stressed=True)
-        return self.posed(subject, level, problem)
+        return self.posed(kind, level, problem)
 
-    def posed(self, subject: Kind, level: float, problem: Problem) -> Problem:
+    def posed(self, kind: Kind, level: float, problem: Problem) -> Problem:
         """The problem, with arguments that suit its data."""
         strength = level if self.of_penalty else self.strength
-        problem = problem.given(**subject.choose_under_stress(problem, strength))
-        return subject.pinned(problem) if strength is None else problem
+        problem = problem.given(**stressed_arguments(kind, problem, strength))
+        return kind.fits.pinned(problem) if strength is None else problem
 
-    def as_shipped(self, subject: Kind, control: Problem) -> Problem:
+    def as_shipped(self, kind: Kind, control: Problem) -> Problem:
         """A control, as the subject meets the problems of this axis."""
         control = control.but(stressed=True)
         if self.strength is None:
             return control
-        return control.given(**subject.choose_under_stress(control, self.strength))
+        return control.given(**stressed_arguments(kind, control, self.strength))
 
-    def controls(self, subject: Kind) -> list[Problem]:
+    def controls(self, kind: Kind) -> list[Problem]:
         """An everyday problem in the same layout, on which a miss has no excuse."""
-        return Maker(subject, np.random.default_rng(0)).plainest(self.layout, self.weighted)
+        return Maker(kind, np.random.default_rng(0)).plainest(self.layout, self.weighted)
 
 
 Scenarios = dict[str, Axis]
 
 
-def _mild(subject: Kind, rng: Rng, n: int, d: int) -> Problem:
-    X, intercept = rng.standard_normal((n, d)), bool(subject.intercept)
+def _mild(kind: Kind, rng: Rng, n: int, d: int) -> Problem:
+    X, intercept = rng.standard_normal((n, d)), bool(kind.intercept)
     scores = X @ np.linspace(1, 2, d) + 0.3 * rng.standard_normal(n) + 2 * intercept
-    return Problem(X, subject.labels(scores, rng), intercept=intercept)
+    return Problem(X, kind.labels(scores, rng), intercept=intercept)
 
 
-def _dense_and_sparse(subject: Kind, name: str, axis: Axis) -> Scenarios:
+def _dense_and_sparse(kind: Kind, name: str, axis: Axis) -> Scenarios:
     sparse = {f"{name}, sparse": replace(axis, layout="sparse")}
-    return {name: axis, **(sparse if subject.sparse else {})}
+    return {name: axis, **(sparse if kind.sparse else {})}
 
 
 def both_ways(name: str, axis: Axis) -> Scenarios:
     return {f"small {name}": replace(axis, levels=SMALL), f"large {name}": axis}
 
 
-def column_scales(subject: Kind) -> Scenarios:
+def column_scales(kind: Kind) -> Scenarios:
     """Columns on very different scales.
 
     Digits are counted against an exact answer, each coefficient weighted by the size of its column.
@@ -104,10 +105,10 @@ def column_scales(subject: Kind) -> Scenarios:
         problem = mild()
         return problem.but(X=problem.X * [[ratio, 1, 1], [1, 1 / ratio, 1]][variant])
 
-    return _dense_and_sparse(subject, "column scales", Axis("ratio of scales", RATIOS, build, ":1"))
+    return _dense_and_sparse(kind, "column scales", Axis("ratio of scales", RATIOS, build, ":1"))
 
 
-def collinearity(subject: Kind) -> Scenarios:
+def collinearity(kind: Kind) -> Scenarios:
     """Two columns that are nearly the same."""
 
     def build(mild: Mild, ratio: float, variant: int) -> Problem:
@@ -116,10 +117,10 @@ def collinearity(subject: Kind) -> Scenarios:
         X[:, 1] = (1 - 1 / ratio) * X[:, 0] + X[:, 1] / ratio
         return problem.but(X=X)
 
-    return _dense_and_sparse(subject, "collinearity", Axis("size over difference", RATIOS, build))
+    return _dense_and_sparse(kind, "collinearity", Axis("size over difference", RATIOS, build))
 
 
-def offset(subject: Kind) -> Scenarios:
+def offset(kind: Kind) -> Scenarios:
     """Columns far from zero, beside an intercept."""
 
     def build(mild: Mild, offset: float, variant: int) -> Problem:
@@ -134,11 +135,11 @@ def offset(subject: Kind) -> Scenarios:
 
     axis = Axis("mean over spread", RATIOS, build)
     # With no other column to make progress on, an iteration can stall and call that convergence.
-    lone = {"offset of the only column": replace(axis, build=alone)} if subject.iterative else {}
-    return _dense_and_sparse(subject, "offset", axis) | lone
+    lone = {"offset of the only column": replace(axis, build=alone)} if kind.iterative else {}
+    return _dense_and_sparse(kind, "offset", axis) | lone
 
 
-def units(subject: Kind) -> Scenarios:
+def units(kind: Kind) -> Scenarios:
     """The whole problem in very small or very large units."""
 
     def build(mild: Mild, unit: float, variant: int) -> Problem:
@@ -148,7 +149,7 @@ def units(subject: Kind) -> Scenarios:
     return both_ways("units", Axis("unit of X and y", LARGE, build))
 
 
-def design_units(subject: Kind) -> Scenarios:
+def design_units(kind: Kind) -> Scenarios:
     """The columns alone in very small or very large units."""
 
     def build(mild: Mild, unit: float, variant: int) -> Problem:
@@ -158,7 +159,7 @@ def design_units(subject: Kind) -> Scenarios:
     return both_ways("units of X", Axis("unit of X", LARGE, build))
 
 
-def label_units(subject: Kind) -> Scenarios:
+def label_units(kind: Kind) -> Scenarios:
     """The labels alone in very small or very large units."""
 
     def build(mild: Mild, unit: float, variant: int) -> Problem:
@@ -168,7 +169,7 @@ def label_units(subject: Kind) -> Scenarios:
     return both_ways("units of y", Axis("unit of y", LARGE, build))
 
 
-def penalty(subject: Kind) -> Scenarios:
+def penalty(kind: Kind) -> Scenarios:
     """Penalties that all but vanish."""
 
     def build(mild: Mild, strength: float, variant: int) -> Problem:
@@ -177,7 +178,7 @@ def penalty(subject: Kind) -> Scenarios:
     return {"tiny penalties": Axis("penalty over σ²", SMALL, build, of_penalty=True)}
 
 
-def weights(subject: Kind) -> Scenarios:
+def weights(kind: Kind) -> Scenarios:
     """Row weights that are all very small or very large."""
 
     def build(mild: Mild, size: float, variant: int) -> Problem:
@@ -185,10 +186,10 @@ def weights(subject: Kind) -> Scenarios:
         return mild().but(sample_weight=weights)
 
     axis = Axis("weight", LARGE, build, weighted=True)
-    return both_ways("weights", axis) if subject.weights else {}
+    return both_ways("weights", axis) if kind.weights else {}
 
 
-def float32_rows(subject: Kind) -> Scenarios:
+def float32_rows(kind: Kind) -> Scenarios:
     """Many rows in single precision, with column scales of 1000:1."""
 
     def build(mild: Mild, rows: float, variant: int) -> Problem:
@@ -197,14 +198,12 @@ def float32_rows(subject: Kind) -> Scenarios:
         return tall.but(X=in_single_precision(X), y=in_single_precision(tall.y))
 
     # An odd number of rows keeps medians from tying.
-    levels = [10**power + subject.ties for power in range(2, 6)]
-    axis = Axis(
-        "rows", [n for n in levels if n <= subject.most_exact_rows], build, " rows", "float32"
-    )
-    return {"rows in float32": axis} if subject.float32 else {}
+    levels = [10**power + kind.ties for power in range(2, 6)]
+    axis = Axis("rows", [n for n in levels if n <= kind.most_exact_rows], build, " rows", "float32")
+    return {"rows in float32": axis} if kind.float32 else {}
 
 
-def dependent_rows(subject: Kind) -> Scenarios:
+def dependent_rows(kind: Kind) -> Scenarios:
     """Many rows, with a column of ones and all dummies."""
 
     def build(mild: Mild, rows: float, variant: int) -> Problem:
@@ -215,7 +214,7 @@ def dependent_rows(subject: Kind) -> Scenarios:
     return {"dependent columns": Axis("rows", [30, 100, 300, 1000, 3000, 10000], build, " rows")}
 
 
-def integers(subject: Kind) -> Scenarios:
+def integers(kind: Kind) -> Scenarios:
     """X of each integer type, up to the largest entries that it holds."""
 
     def build(mild: Mild, largest: float, variant: int) -> Problem:

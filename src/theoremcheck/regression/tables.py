@@ -23,17 +23,17 @@ class Table:
     rows: int = _ROWS
     unit: float = 1.0
 
-    def names(self, subject: Kind) -> list[str]:
-        return [*self.columns] if subject.intercept else ["constant", *self.columns]
+    def names(self, kind: Kind) -> list[str]:
+        return [*self.columns] if kind.intercept else ["constant", *self.columns]
 
-    def problem(self, subject: Kind, draw: int) -> Problem:
+    def problem(self, kind: Kind, draw: int) -> Problem:
         """Every column matters. A column of ones stands in for a missing intercept."""
         rng = np.random.default_rng(draw)
         X = np.column_stack([column(rng, self.rows) for column in self.columns.values()])
         scores = 5 + ((X - X.mean(axis=0)) / X.std(axis=0)).sum(axis=1) + rng.normal(0, 0.7, len(X))
-        X = X if subject.intercept else np.insert(X, 0, 1.0, axis=1)
-        y = self.unit * subject.labels(scores, rng)
-        return Problem(X, y, intercept=bool(subject.intercept), stressed=True)
+        X = X if kind.intercept else np.insert(X, 0, 1.0, axis=1)
+        y = self.unit * kind.labels(scores, rng)
+        return Problem(X, y, intercept=bool(kind.intercept), stressed=True)
 
 
 def _between(low: float, high: float, decimals: int = 0) -> Column:
@@ -48,7 +48,7 @@ def _rare(rng: Rng, n: int) -> Array:
     return (rng.permutation(n) < 5).astype(float)
 
 
-def real_columns(subject: Kind) -> dict[str, Table]:
+def real_columns(kind: Kind) -> dict[str, Table]:
     """Columns as real tables have them: years, times, prices and rare events.
 
     They are far from zero, or differ greatly in size. The subject is run with its defaults, and is
@@ -65,10 +65,10 @@ def real_columns(subject: Kind) -> dict[str, Table]:
         ),
     }
     priced = {"prices as labels": Table("labels that are house prices", house, unit=8e4)}
-    return family | priced if _takes_prices(subject) else family
+    return family | priced if _takes_prices(kind) else family
 
 
-def _takes_prices(subject: Kind) -> bool:
+def _takes_prices(kind: Kind) -> bool:
     """Classes and counts do not."""
-    labels = subject.labels(np.linspace(0, 1, 8), np.random.default_rng(0))
+    labels = kind.labels(np.linspace(0, 1, 8), np.random.default_rng(0))
     return bool((labels % 1).any())

@@ -21,8 +21,9 @@ from theoremcheck.decision.wording import counted
 from theoremcheck.record.schema import Finding
 
 from .findings import of_comparison
+from .hooks import NotItsOwn
 from .kind import Kind
-from .own_fits import RESPONSES_A_FIT, Missed, NotItsOwn, OwnFits
+from .own_fits import RESPONSES_A_FIT, Missed, OwnFits
 
 _PILOT_DRAWS = 2
 _SEARCHED_INPUTS = 4
@@ -41,9 +42,9 @@ class Allowance:
 
 
 def examine_on(
-    subject: Kind, theorem: Theorem, scenario: Scenario, allowance: Allowance, settings: Settings
+    kind: Kind, theorem: Theorem, scenario: Scenario, allowance: Allowance, settings: Settings
 ) -> Finding:
-    run = _Run(subject, theorem, scenario, allowance, settings)
+    run = _Run(kind, theorem, scenario, allowance, settings)
     evidence: list[Evidence] = []
     # Fits that each keep the accuracy allowed them need not be linear in y to the last digit.
     try:
@@ -51,7 +52,7 @@ def examine_on(
     except Missed:
         pass
     except NotLinear:
-        if not (subject.rtol or run.fit.compared.inexact):
+        if not (kind.rtol or run.fit.compared.inexact):
             raise
     rng = generator(settings.seed, f"{theorem.id}//diagnosis")
     found = of_comparison(run.fit.compared, rng, run.fit.outside_domain)
@@ -66,6 +67,9 @@ def examine_on(
     ):
         end = concluded(judged)
         return replace(found, verdict=end.verdict, summary=end.summary, example=run.example)
+    if run.fit.lacks and not own and theorem.in_catalogue:
+        summary = f"this theorem needs {run.fit.lacks}, which it does not take"
+        return Finding(verdict=Verdict.SKIP, summary=summary, fits=found.fits)
     if found.verdict == Verdict.SKIP:
         return replace(found, claims=[])
     if not (own or theorem.in_catalogue):
@@ -83,16 +87,16 @@ class _Run:
 
     def __init__(
         self,
-        subject: Kind,
+        kind: Kind,
         theorem: Theorem,
         scenario: Scenario,
         allowance: Allowance,
         settings: Settings,
     ) -> None:
         self._known_true, self._settings = theorem.in_catalogue, settings
-        self._subject, self._fixed = subject, allowance.fixed
+        self._kind, self._fixed = kind, allowance.fixed
         self._to_simulate = 0 if allowance.fixed else allowance.to_simulate
-        self.fit = OwnFits(subject, theorem, allowance.fits, any_input=not self._known_true)
+        self.fit = OwnFits(kind, theorem, allowance.fits, any_input=not self._known_true)
         # Each fit is compared, so a theorem that is known to hold has no rare event to wait for.
         self.trial = Trial(theorem, scenario, self.fit, settings, hasty=self._known_true)
         self._on_reference = Trial(theorem, scenario, theorem.builtin, settings)
@@ -193,7 +197,7 @@ class _Run:
         point = red.point
         gap = abs(point.estimate - point.target) / point.scale if point else math.inf
         compared = self.fit.compared
-        allowed = max(compared.tolerance, self._subject.rtol, *(m.error for m in compared.inexact))
+        allowed = max(compared.tolerance, self._kind.rtol, *(m.error for m in compared.inexact))
         if not (self._known_true or gap <= 10 * allowed):
             return red
         if self._of_reference(red.label, arguments).verdict == red.verdict:

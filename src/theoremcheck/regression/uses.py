@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.subjects.calling import NotOffered, Shapes, describe_exception, same
-from theoremcheck.subjects.estimator_classes import FreshFit
+from theoremcheck.subjects.caller import NotOffered, describe_exception
 from theoremcheck.subjects.spelling import Spelling
 from theoremcheck.subjects.spelling import keywords as spelled_keywords
+from theoremcheck.subjects.values import same
 
-from .problem import Problem
+from .fresh_fit import FreshFit
+from .problem import Problem, Shapes
 
 Arguments = tuple[float, ...]
 
@@ -204,7 +205,7 @@ class Frames(Use):
     def script(
         self, spelling: Spelling, arguments: Arguments, more: Mapping[str, Any], extras: str
     ) -> list[str]:
-        order = "[np.roll(X.columns, 1)]" * self.reordered
+        order = "[np.roll(X.columns, 1)]" if self.reordered else ""
         frame = f"X_new = pd.DataFrame(X_new, columns=X.columns){order}"
         return [frame, *super().script(spelling, arguments, more, extras)]
 

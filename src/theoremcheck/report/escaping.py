@@ -1,30 +1,14 @@
 """Users' text as text, and numbers as numbers, in the files that we write."""
 
 import re
-import unicodedata
 import warnings
 from pathlib import Path
 from typing import Any
 
 from theoremcheck._base import DeclarationError
 
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "*": "{*}",
-        "\n": " ",
-    }
-)
-_SCRIPTS = {
-    character: rf"\text{place}script{{{plain}}}"
-    for place, characters in {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₙ", "super": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱʲⁿ"}.items()
-    for character, plain in zip(characters, "0123456789+-ijn", strict=True)
-}
+# After the end of a row, LaTeX would take a bracket or a star for part of that command.
+_LATEX = str.maketrans({"[": "{[}", "*": "{*}", "|": r"\textbar{}", "\n": " "})
 
 
 def format_of(path: Path, formats: tuple[str, ...]) -> str:
@@ -36,14 +20,7 @@ def format_of(path: Path, formats: tuple[str, ...]) -> str:
 def as_latex(value: Any) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
-    text = unicodedata.normalize("NFC", str(value)).translate(_LATEX)
-    text = unicode_to_latex(
-        text,
-        non_ascii_only=True,
-        replacement_latex_protection="braces-all",
-        unknown_char_warning=False,
-    )
-    text = "".join(_SCRIPTS.get(character, character) for character in text)
+    text = unicode_to_latex(str(value), unknown_char_warning=False).translate(_LATEX)
     if not text.isascii():
         warnings.warn(f"pdflatex cannot set {value!r}. Use XeLaTeX or LuaLaTeX.", stacklevel=3)
     return text

@@ -34,7 +34,7 @@ def _against_theory(results: Sequence[Result]) -> list[Plot]:
     for result in results:
         for claim in result.claims:
             if claim.along and claim.points and not (result.counterexample or claim.of_reference):
-                name = result.scenario + f", {result.subject}" * several
+                name = result.scenario + (f", {result.subject}" if several else "")
                 curves.setdefault(claim.label, {}).setdefault(name, claim)
     if not curves:
         return []

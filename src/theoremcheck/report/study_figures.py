@@ -135,7 +135,7 @@ def zips(study: StudySummary) -> Figure:
         axes.axvline(0, color="black", linewidth=0.8)
         axes.axhline(100 * study.level, color="black", linewidth=0.8, linestyle="--")
         share, error = 100 * (row.estimate or 0), 100 * _Z * (row.mcse or 0)
-        where = f"\n{study.spelled(each.cell)}" * several
+        where = f"\n{study.spelled(each.cell)}" if several else ""
         axes.set_title(f"{each.method}{where}\n{share:.1f}% ± {error:.1f} cover", fontsize=9)
         axes.set_ylim(0, 100)
         axes.autoscale(axis="x")
@@ -183,8 +183,12 @@ def drawings(study: StudySummary) -> Iterator[Drawing]:
             yield Drawing(text, partial(nested_loop, one))
     zipped = list(dict.fromkeys(tuple(each.cell) for each in study.zips))
     for cell in zipped:
-        where = f" for {study.spelled(cell)}" * bool(cell)
-        some = f" {len(zipped)} of the {len(cells)} cells have one." * (len(zipped) < len(cells))
+        where = f" for {study.spelled(cell)}" if cell else ""
+        some = (
+            f" {len(zipped)} of the {len(cells)} cells have one."
+            if (len(zipped) < len(cells))
+            else ""
+        )
         text = (
             f"Zip plot{where}: intervals at evenly spaced ranks, the best centred lowest. The ± is "
             f"a 95% Monte Carlo interval.{some}"

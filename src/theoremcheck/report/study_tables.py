@@ -62,7 +62,7 @@ def _figure(row: Measured | None) -> str:
     elif row.mcse:
         figure = f"{to_precision(row.estimate, row.mcse)} ({to_precision(row.mcse, row.mcse)})"
     else:
-        figure = f"{row.estimate:.4g}" + " (0)" * (row.mcse == 0)
+        figure = f"{row.estimate:.4g}" + (" (0)" if row.mcse == 0 else "")
     return f"{figure} [{trouble}]" if trouble else figure
 
 
@@ -91,9 +91,11 @@ def as_text(study: StudySummary, path: Path) -> str:
 
 def legend(study: StudySummary) -> str:
     counts = sorted({row.usable + row.failed for row in study.rows})
-    reps = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
-    gain = f" The gain in precision is over {study.reference}." * (
-        "precision_gain" in study.measures
+    reps = f"{counts[0]:,}" + (f" to {counts[-1]:,}" if len(counts) > 1 else "")
+    gain = (
+        f" The gain in precision is over {study.reference}."
+        if "precision_gain" in study.measures
+        else ""
     )
     return (
         f"{reps} replicates in each cell. Brackets hold Monte Carlo standard errors. Intervals are "

@@ -90,15 +90,15 @@ def show_verification(record: Record) -> None:
     for line in figures_of(record) if len(record.results) <= _MOST_REPLAYED else ():
         _show("", [line])
     for name, profile in record.profiles.items():
-        unchecked = f" Not checked: {', '.join(profile.unchecked)}." * bool(profile.unchecked)
+        unchecked = f" Not checked: {', '.join(profile.unchecked)}." if profile.unchecked else ""
         accuracy = outline.accuracy(record, name)
         _show("", [f"{name} was held to {profile.kind}, to within {accuracy}.{unchecked}"])
 
     totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
     fits = sum(result.fits for result in record.results)
     batched = sum(result.batched_fits for result in record.results)
-    compared = f"{counted(fits, 'fit')} compared" + f", and {batched:,} more in batches" * bool(
-        batched
+    compared = f"{counted(fits, 'fit')} compared" + (
+        f", and {batched:,} more in batches" if batched else ""
     )
     lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
     # Fragile with no envelope means that an everyday fit was wrong, and warned.

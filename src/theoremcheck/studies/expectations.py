@@ -51,7 +51,7 @@ class Quantity:
     def draws(self, start: int, stop: int) -> Array:
         """NaN where a fit failed."""
         reps = range(self.reps_a_draw * start, self.reps_a_draw * stop)
-        estimates = self.fetch(reps, [self.method, *[self.rival] * bool(self.rival)])
+        estimates = self.fetch(reps, [self.method, *([self.rival] if self.rival else [])])
         own = self._scores(estimates, self.method, reps)
         return own - self._scores(estimates, self.rival, reps) if self.rival else own
 

@@ -3,11 +3,14 @@
 import dis
 import functools
 import hashlib
+import importlib.util
 import inspect
 import sysconfig
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from numbers import Number
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -84,8 +87,10 @@ def _named_by(function: FunctionType) -> dict[str, Any]:
     steps = list(_instructions(function.__code__))
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     scope = function.__globals__ | {n: c.cell_contents for n, c in cells if "empty" not in repr(c)}
-    found, changed = {}, set()
+    found, changed = dict[str, Any](), set()
     for place, step in enumerate(steps):
+        if step.opname == "IMPORT_NAME":
+            found[f"import {step.argval}"] = _own_source(step.argval)
         if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
             changed.add(step.argval)
         if step.opname not in ("LOAD_GLOBAL", "LOAD_DEREF") or step.argval not in scope:
@@ -98,6 +103,14 @@ def _named_by(function: FunctionType) -> dict[str, Any]:
         else:
             found[step.argval] = value
     return {name: value for name, value in found.items() if name not in changed}
+
+
+def _own_source(module: str) -> bytes:
+    """Of a module of the user's that a function imports as it runs."""
+    with suppress(ImportError, ValueError, OSError):
+        origin = getattr(importlib.util.find_spec(module), "origin", None) or ""
+        return b"" if origin.startswith(_INSTALLED) else Path(origin).read_bytes()
+    return b""
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -14,7 +14,7 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError
 from theoremcheck._threads import one_thread
 from theoremcheck.decision.draws import generator, was_used
-from theoremcheck.subjects.calling import describe_exception
+from theoremcheck.subjects.caller import describe_exception
 
 from .fingerprint import fingerprint
 from .grid import Cell

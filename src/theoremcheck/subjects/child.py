@@ -34,20 +34,20 @@ def serve(lifeline: int) -> None:
 
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=let_go)
-    subject: Any = None
+    caller: Any = None
     while requests.peek(1):
         batch, timeout = pickle.load(requests)
         for request in batch:
             # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
             faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
-            if subject is None:
+            if caller is None:
                 # Importing a large library spends a tenth of its time collecting no garbage.
                 gc.disable()
-                subject, reply = request.try_to_load()
+                caller, reply = request.try_to_load()
                 gc.freeze()
                 gc.enable()
             else:
-                reply = subject.ask(request)
+                reply = caller.call(request)
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(reply, replies)
             replies.flush()

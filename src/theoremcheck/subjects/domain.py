@@ -2,22 +2,18 @@
 
 import ast
 import inspect
+import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.regression.problem import INTEGER_TYPES, SPARSE_LAYOUTS, Problem
 
-_PHRASES: dict[str, Callable[[Problem], bool]] = {
-    "dense only": lambda problem: problem.layout not in SPARSE_LAYOUTS,
-    "arrays only": lambda problem: problem.layout != "DataFrame",
-    "floats only": lambda problem: problem.layout not in ("integer", *INTEGER_TYPES),
-    "full rank": lambda problem: problem.scale_free_rank == problem.d,
-    "positive weights": lambda problem: problem.rows == problem.n,
-}
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -30,7 +26,6 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
-_SIZES = ("n", "d", "rank")
 
 
 @dataclass(frozen=True)
@@ -40,14 +35,11 @@ class Condition:
     text: str
     test: Callable[..., Any] | None = None
 
-    def holds(self, problem: Problem, arguments: Mapping[str, Any]) -> bool:
-        if self._plain in _PHRASES and not self.test:
-            return _PHRASES[self._plain](problem)
-        values = {"X": problem.X, "y": problem.y, "n": problem.n, "d": problem.d, **arguments}
-        if "rank" in self._names:
-            values["rank"] = problem.scale_free_rank
+    def holds(self, fact: Callable[[str], Any]) -> bool:
+        """`fact` gives the value of a name, or the truth of a phrase."""
+        values = {name: fact(name) for name in self.names}
         if self.test:
-            return bool(self.test(**{name: values[name] for name in self._names}))
+            return bool(self.test(**values))
         try:
             return bool(_value(self._comparison, values))
         except ZeroDivisionError:
@@ -56,57 +48,62 @@ class Condition:
     @property
     def pins(self) -> dict[str, float]:
         """What a condition such as "penalty == 0" leaves no choice about."""
-        if not (self.test or self._plain in _PHRASES):
-            match self._comparison:
-                case ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(int(v) | float(v))]):
-                    return {} if name in _SIZES else {name: v}
+        match None if self.test else self._comparison:
+            case ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(int(v) | float(v))]):
+                return {name: v}
         return {}
 
-    def require_names(self, arguments: tuple[str, ...]) -> None:
-        names = (*_SIZES, *arguments, *(("X", "y") if self.test else ()))
-        try:
-            if self.test or self._plain not in _PHRASES:
-                [names.index(name) for name in self._names]
-                self.test or _value(self._comparison, dict.fromkeys(names, float("nan")))
-        except (SyntaxError, ValueError, ZeroDivisionError):
-            raise DeclarationError(
-                f"The domain {self.text!r} is not understood. Compare {', '.join(names)}, as in "
-                f'"n > d", or write one of: {", ".join(_PHRASES)}.'
-            ) from None
-
-    @property
-    def _plain(self) -> str:
-        text = re.sub(r"^needs\s+", "", self.text.strip(), flags=re.IGNORECASE)
-        return text.translate({ord("≥"): ">=", ord("≤"): "<=", ord("−"): "-"})
-
-    @property
-    def _comparison(self) -> ast.expr:
-        tree = ast.parse(self._plain, mode="eval").body
-        if not isinstance(tree, ast.Compare | ast.BoolOp):
-            raise SyntaxError
-        return tree
-
-    @property
-    def _names(self) -> list[str]:
+    @cached_property
+    def names(self) -> list[str]:
         if self.test:
             return list(inspect.signature(self.test).parameters)
         return [node.id for node in ast.walk(self._comparison) if isinstance(node, ast.Name)]
+
+    @cached_property
+    def _comparison(self) -> ast.expr:
+        """Words that compare nothing are one name."""
+        text = re.sub(r"^needs\s+", "", self.text.strip(), flags=re.IGNORECASE)
+        text = text.translate({ord("≥"): ">=", ord("≤"): "<=", ord("−"): "-"})
+        with suppress(SyntaxError, ValueError, ZeroDivisionError):
+            if isinstance(tree := ast.parse(text, mode="eval").body, ast.Compare | ast.BoolOp):
+                _value(tree, defaultdict(lambda: math.nan))
+                return tree
+        return ast.Name(text)
+
+    def is_understood(self, numbers: Sequence[str], others: Sequence[str]) -> bool:
+        compares = not (self.test or isinstance(self._comparison, ast.Name))
+        known = [*numbers, *others] if self.test else numbers if compares else _phrases(others)
+        return set(self.names) <= set(known)
 
 
 def listed(domain: Any) -> list[Any]:
     return list(domain) if isinstance(domain, list | tuple) else [domain]
 
 
-def conditions(domain: Any, arguments: tuple[str, ...]) -> tuple[Condition, ...]:
-    """From one condition or several, each a string or an `Assumption`."""
+def _phrases(names: Sequence[str]) -> list[str]:
+    return [name for name in names if " " in name]
+
+
+def conditions(
+    domain: Any, numbers: Sequence[str], others: Sequence[str] = ()
+) -> tuple[Condition, ...]:
+    """From one or several, each a string or an `Assumption`, that compare these `numbers`.
+
+    The `others` are phrases, and arrays that only a test can take.
+    """
     found = []
     for each in listed(domain):
         if not (isinstance(each, str) or hasattr(each, "test")):
             raise DeclarationError(
-                f'The domain is {each!r}. Pass words such as "n > d", or an Assumption(text, test).'
+                f'The domain is {each!r}. Pass words such as "n > 5", or an Assumption(text, test).'
             )
         found.append(Condition(each) if isinstance(each, str) else Condition(each.text, each.test))
-        found[-1].require_names(arguments)
+        if not found[-1].is_understood(numbers, others):
+            phrases = f", or write one of: {', '.join(_phrases(others))}" if others else ""
+            raise DeclarationError(
+                f"The domain {found[-1].text!r} is not understood. Compare {', '.join(numbers)}, "
+                f'as in "{numbers[0]} > 5"{phrases}.'
+            )
     return tuple(found)
 
 

@@ -12,15 +12,16 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck._threads import ONE_THREAD
-from theoremcheck.regression.problem import Problem
 
 from . import child
-from .calling import Outcome
-from .subject import Elsewhere
+from .caller import Call, Caller, Pending, Reply
 
 _IMPORT_SECONDS = 120.0
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
@@ -30,25 +31,31 @@ class _Killed(WorkerLost):
     """The process ended by a signal that another process may have sent."""
 
 
-class Isolated(Elsewhere):
+@dataclass(eq=False)
+class _Slot:
+    call: Call
+    reply: Reply | None = None
+
+
+class Isolated(Caller):
     """Starts the process when it is first needed, and again after it dies.
 
-    There, `address.try_to_load()` gives the subject, and a reply, which is text on an error.
+    There, `address.try_to_load()` gives a caller, and a reply, which is text on an error.
     """
 
     def __init__(self, address: Any, timeout: float) -> None:
         self._address, self._timeout = address, timeout
         self._process: Any = None
         self._resources = contextlib.ExitStack()
-        self._expected: deque[Problem] = deque()
+        self._sent: deque[_Slot] = deque()
 
-    def start(self, meanwhile: Callable[[], object] = object) -> Any:
+    def load(self, meanwhile: Callable[[], object] = object) -> Any:
         try:
             self._spawn()
             self._send([self._address], max(self._timeout, _IMPORT_SECONDS))
             meanwhile()
             reply = self._receive()
-            if isinstance(reply, Outcome):
+            if isinstance(reply, Reply):
                 reply = f"Importing {self._address.place} {reply.message}. Check that it imports."
             if isinstance(reply, str):
                 raise DeclarationError(reply)
@@ -60,6 +67,7 @@ class Isolated(Elsewhere):
     def _spawn(self) -> None:
         # Unlike a pipe, a file takes any amount without a reader.
         self._alarm = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._writer = self._resources.enter_context(ThreadPoolExecutor(1))
         lifeline, ours = os.pipe()
         self._resources.callback(os.close, ours)
         self._resources.callback(os.close, lifeline)
@@ -77,42 +85,62 @@ class Isolated(Elsewhere):
         while self._process.stdout.readline() not in (child.READY, b""):
             pass
 
-    def expect(self, problems: Sequence[Problem]) -> None:
-        while self._expected:
-            self.ask(self._expected[0])
+    def start(self, calls: Sequence[Call]) -> list[Pending]:
+        slots = [_Slot(call) for call in calls]
+        self._queue(slots)
+        return [partial(self._wait, slot) for slot in slots]
+
+    def _queue(self, slots: list[_Slot]) -> None:
         if self._process is None:
-            self.start()
-        self._expected.extend(problems)
-        self._send(problems, self._timeout)
+            self.load()
+        self._send([slot.call for slot in slots], self._timeout)
+        self._sent += slots
 
-    def ask(self, problem: Problem) -> Outcome:
-        try:
-            return self._ask(problem)
-        except _Killed as first:
-            # It is the subject's doing, as by using up the memory, only if it happens again.
+    def _wait(self, slot: _Slot) -> Reply:
+        """A death loses the calls that were queued. Each is made again only if it is wanted."""
+        while slot.reply is None:
+            if slot not in self._sent:
+                self._queue([slot])
+            first = self._sent.popleft()
             try:
-                self._ask(problem)
-            except _Killed:
-                return Outcome(trouble="died", message=f"crashed the interpreter: {first}")
-            raise WorkerLost(f"the subject's process was stopped from outside ({first})") from None
+                first.reply = self._receive()
+            except _Killed as killed:
+                first.reply = self._once_more(first, killed)
+        return slot.reply
 
-    def _ask(self, problem: Problem) -> Outcome:
-        if not (self._expected and self._expected[0] is problem):
-            self.expect([problem])
-        self._expected.popleft()
-        return self._receive()
+    def _once_more(self, slot: _Slot, killed: _Killed) -> Reply:
+        """It is the subject's doing, as by using up the memory, only if it happens again."""
+        self._queue([slot])
+        try:
+            self._receive()
+        except _Killed:
+            return Reply(trouble="died", message=f"crashed the interpreter: {killed}")
+        self.close()
+        raise WorkerLost(f"the subject's process was stopped from outside ({killed})")
 
     def _send(self, requests: Sequence[object], timeout: float) -> None:
-        self._allowed = timeout
-        with contextlib.suppress(OSError):  # If it has died, receiving will say how.
-            pickle.dump((requests, timeout), self._process.stdin)
-            self._process.stdin.flush()
+        """A process that is busy may be waiting for us to read, so a thread writes to it."""
+        self._allowed, pipe, message = (
+            timeout,
+            self._process.stdin,
+            pickle.dumps((requests, timeout)),
+        )
+
+        def write() -> None:
+            with contextlib.suppress(OSError):  # If it has died, receiving will say how.
+                pipe.write(message)
+                pipe.flush()
+
+        if self._sent:
+            self._writer.submit(write)
+        else:
+            write()
 
     def _receive(self) -> Any:
         try:
             return pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            return Outcome(trouble="died", message=self._post_mortem())
+            return Reply(trouble="died", message=self._post_mortem())
 
     def _post_mortem(self) -> str:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -128,7 +156,7 @@ class Isolated(Elsewhere):
         return f"crashed the interpreter: {how}"
 
     def close(self) -> None:
-        self._expected.clear()
+        self._sent.clear()
         process, self._process = self._process, None
         with self._resources, contextlib.suppress(OSError):
             if process:

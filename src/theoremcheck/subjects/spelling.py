@@ -4,12 +4,12 @@ import ast
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .estimator_classes import parameters_of
+from .classes import parameters_of
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,16 @@ class Spelling:
     convention: Callable[..., Mapping[str, Any]] | None = None
     by_keyword: bool = False
 
-    def call(self, arguments: Mapping[str, Any], extras: list[str], more: Mapping[str, Any]) -> str:
+    def call(
+        self,
+        data: Iterable[str],
+        arguments: Iterable[str],
+        extras: Iterable[str],
+        more: Mapping[str, Any],
+    ) -> str:
         """Of a function, whose arguments and extras are variables of their own names."""
         given = [f"{name}={name}" if self.by_keyword else name for name in arguments]
-        words = ["X", "y", *given, *(f"{name}={name}" for name in extras)]
+        words = [*data, *given, *(f"{name}={name}" for name in extras)]
         return f"{self.name}({', '.join([*words, *keywords({**self.settings, **more})])})"
 
     def new(self, arguments: Any, more: Mapping[str, Any]) -> str:
@@ -49,7 +55,7 @@ def spelling_of(target: Any, settings: Mapping[str, Any], **more: Any) -> Spelli
         return spelling_of(type(target), {**dict(sorted(changed.items())), **settings}, **more)
     imports, name = _import_of(target)
     literal = {name: value for name, value in settings.items() if _is_literal(value)}
-    return Spelling(imports * (len(literal) == len(settings)), name, literal, **more)
+    return Spelling((imports if (len(literal) == len(settings)) else ""), name, literal, **more)
 
 
 def _is_literal(value: Any) -> bool:
@@ -77,6 +83,8 @@ def _import_of(target: Any) -> tuple[str, str]:
         )
         return f"from {home} import {top}", name
     path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    beside = f"import sys\nsys.path.append({path.parent.as_posix()!r})\n" * bool(path.parent.name)
+    beside = (
+        f"import sys\nsys.path.append({path.parent.as_posix()!r})\n" if path.parent.name else ""
+    )
     loading = f"from runpy import run_path\n{top} = run_path({path.as_posix()!r})[{top!r}]"
     return beside + loading, name

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .estimator_classes import is_estimator, parameters_of
+from .classes import is_estimator, parameters_of
 
 _TOLERANCE = re.compile(r"(\w*_|[arfgx])?tol(erance)?")
 _STEPS = re.compile(r"(max|n|num)_?(iter(ation)?|step|sweep|epoch)s?|(iteration|step|epoch)s")

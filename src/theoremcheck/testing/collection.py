@@ -1,4 +1,4 @@
-"""Finding theorems for pytest. Each one that is declared is run, whatever holds it or names it."""
+"""Finding theorems for pytest. One that is declared and not collected is an error."""
 
 import importlib
 import inspect
@@ -12,10 +12,9 @@ import pytest
 
 from _theoremcheck_running import CheckCall, running
 from theoremcheck.checks.check import Check
-from theoremcheck.checks.theorems import checks_of, theorems_of
+from theoremcheck.checks.theorems import theorems_of
 from theoremcheck.claims.theorem import CATALOGUE, DECLARED, Theorem
 
-from .as_test import run_as_test
 from .theorem_item import TheoremItem, items_for
 
 
@@ -30,8 +29,6 @@ class Collected:
     # What `@verify` itself left out, and why.
     left_out: dict[str, int] = field(default_factory=dict)
     narrowed: set[str] = field(default_factory=set)
-    # How many theorems had been declared when the session began.
-    inherited: int = 0
     deselected: bool = False
 
 
@@ -66,10 +63,12 @@ def _call_of(node: object) -> CheckCall | None:
     return handed if isinstance(handed, CheckCall) else None
 
 
-def with_theorems(collector: pytest.Collector, report: Any) -> Any:
-    """The report on a collector, with the items of its theorems added."""
+def with_theorems(collector: pytest.Collector, report: Any, since: int) -> Any:
+    """The report on a collector, with its theorems added. `since` were declared before it."""
     if not report.passed:
         met = collected(collector.config)
+        for theorem in DECLARED[since:]:
+            theorem.taken = True  # Its file has failed, or was skipped, aloud.
         met.unused = {key: it for key, it in met.unused.items() if it[0] != collector.path}
         return report
     try:
@@ -95,10 +94,8 @@ def _theorems_in(collector: pytest.Collector, children: list[Any]) -> list[Theor
     if isinstance(collector, pytest.Class):
         own = _held_by(collector.obj)
     elif collector is module:
-        home = vars(module.obj)
-        named = set(map(id, home.values()))
-        imported = [each for each in DECLARED if id(each) in named and _is_shared(each, module)]
-        own = [each for each in DECLARED if each.home is home or each in imported]
+        own = theorems_of_file(vars(module.obj))
+        own = [t for t in own if t.home is vars(module.obj) or not _is_of_a_test_file(t, module)]
     else:
         return []
     classes = [child for child in children if isinstance(child, pytest.Class)]
@@ -116,20 +113,15 @@ def _held_by(holder: type) -> list[Theorem]:
     return list(dict.fromkeys(held))
 
 
-def _is_shared(theorem: Theorem, module: pytest.Module) -> bool:
-    """It comes from a helper module of the user's, and not from another test file."""
-    return not (is_a_librarys(theorem) or is_a_test_file(path_of(theorem), module.config))
+def theorems_of_file(home: dict[str, Any]) -> list[Theorem]:
+    """Those that a file declares, and those of the user's own that it imports by name."""
+    named = set(map(id, home.values()))
+    return [t for t in DECLARED if t.home is home or (id(t) in named and not is_a_librarys(t))]
 
 
-def is_a_test_file(path: Path, config: pytest.Config) -> bool:
-    return any(path.match(pattern) for pattern in config.getini("python_files"))
-
-
-def path_of(theorem: Theorem) -> Path:
-    """A theorem that a hook declares has pytest's own script for its home."""
-    home = theorem.home
-    file = home.get("__name__") != "__main__" and home.get("__file__")
-    return Path(file or inspect.getfile(theorem.function)).absolute()
+def _is_of_a_test_file(theorem: Theorem, module: pytest.Module) -> bool:
+    path = Path(theorem.home.get("__file__") or "")
+    return any(path.match(pattern) for pattern in module.config.getini("python_files"))
 
 
 def is_a_librarys(theorem: Theorem) -> bool:
@@ -152,22 +144,32 @@ def items_of(parent: pytest.Collector, theorems: Iterable[Theorem]) -> Iterator[
         yield from items_for(theorem, parent)
 
 
-def run_theorems_declared_since(count: int) -> None:
-    """Those that a test or its fixtures declared, too late for collection, and did not run."""
-    __tracebackhide__ = True
-    late, DECLARED[count:] = DECLARED[count:], []
-    untaken = [each for each in late if not (each.taken or is_a_librarys(each))]
-    checks = [check for theorem in untaken for check in checks_of(theorem)]
-    failures, skips = [], []
-    for check in checks:
-        try:
-            run_as_test(check)
-        except pytest.skip.Exception as skip:
-            skips.append(skip)
-        except Exception as failure:
-            failures.append(failure)
-    if failures or 0 < len(skips) == len(checks):
-        raise [*failures, *skips][0]
+def not_collected(since: int = 0) -> str:
+    """A complaint of the theorems declared since then that nothing has run. Each is told once."""
+    lost = [each for each in DECLARED[since:] if not (each.taken or is_a_librarys(each))]
+    for theorem in lost:
+        theorem.taken = True
+    if not lost:
+        return ""
+    return (
+        f"The theorem {lost[0].id}, of {Path(inspect.getfile(lost[0].function)).name}, was "
+        "declared and not collected, so it would never be checked. Declare it at the top of a "
+        "test file, or import it into one by name."
+    )
+
+
+def complaints(config: pytest.Config) -> Iterator[str]:
+    """Once all is collected. Whoever names single tests has asked for no more."""
+    lost = not_collected()
+    if any("::" in each for each in config.args) or getattr(config.option, "lf", False):
+        return
+    if lost:
+        yield lost
+    for path, line, _ in collected(config).unused.values():
+        yield (
+            f"The @verify on line {line} of {path.name} is on no test that pytest collects. Give "
+            "its function a name of its own that begins with test_."
+        )
 
 
 def expect_use_of(calls: object, caller: FrameType) -> None:

@@ -119,7 +119,7 @@ def _record(session: pytest.Session, heard: Heard) -> Record:
         selected=last.selected + len(assertions),
         ran=ran + len(assertions),
         narrowed=" and ".join([*narrowed_by(config), *last.narrowed])
-        or "pytest" * (last.selected < last.declared or last.deselected),
+        or ("pytest" if last.selected < last.declared or last.deselected else ""),
         stopped=next(reasons_to_be_partial(session, heard, last.selected - ran), ""),
     )
     remarks = {
@@ -140,7 +140,7 @@ def _record(session: pytest.Session, heard: Heard) -> Record:
 
 
 def _first_of(names: list[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _origins(parcels: list[_Parcel]) -> dict[tuple[str, str], str]:

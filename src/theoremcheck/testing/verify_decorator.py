@@ -11,16 +11,14 @@ from _theoremcheck_running import CheckCall
 from theoremcheck._base import DeclarationError
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.effort import Effort
-from theoremcheck.checks.known import reasons_for
-from theoremcheck.checks.profile import profile_of
+from theoremcheck.checks.verifiable import Scope
 from theoremcheck.checks.verification import verification
 from theoremcheck.claims.theorem import DECLARED
 from theoremcheck.regression.own_design import OwnDesign
 from theoremcheck.verification.targets import as_subject
 
 from .as_test import run_as_test
-from .collection import expect_use_of
-from .strays import theorems_in_reach_of
+from .collection import expect_use_of, theorems_of_file
 
 
 def verify(
@@ -50,10 +48,10 @@ def verify(
     home = caller.f_globals
 
     def calls() -> list[CheckCall]:
-        planned = verification(subject, own, theorems=theorems_in_reach_of(home), effort=effort)
-        reasons = reasons_for(planned.about_its_checks(known or {}), planned.declared)
+        planned = verification(subject, Scope(effort, theorems_of_file(home), own))
+        reasons = planned.reasons(known or {})
         options: dict[str, Any] = {"strict": strict, "max_draws": max_draws, "notes": planned.notes}
-        options["profiles"] = {subject.name: profile_of(subject)}
+        options["profiles"] = {subject.subject.name: planned.plan.profile}
         found = [
             CheckCall(run_as_test, check, known=reasons.get(name, ""), **options)
             for name, check in planned.checks.items()

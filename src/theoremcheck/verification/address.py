@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.checks.verifiable import Verifiable, is_verifiable
 from theoremcheck.kinds.table import kind_named
-from theoremcheck.regression.kind import Kind
-from theoremcheck.subjects.calling import describe_exception
+from theoremcheck.subjects.caller import Caller, describe_exception
 
+from .request import Request
 from .targets import as_subject
 
 
@@ -86,7 +87,7 @@ class Declaration:
     path: list[str]
     distributions: list[str]
 
-    def unpacked(self) -> tuple[Kind, list[Any]]:
+    def unpacked(self) -> tuple[Verifiable, list[Any]]:
         before = list(sys.path)
         sys.path += self.path
         try:
@@ -107,22 +108,21 @@ class Address:
     folder: str = field(default_factory=os.getcwd)
 
     @classmethod
-    def of(
-        cls, target: str, kind: str | None, options: Mapping[str, Any], theorems: list[str]
-    ) -> Self:
-        place, _, attribute = target.rpartition(":")
+    def of(cls, request: Request, handed_in: bool = False) -> Self:
+        place, _, attribute = request.subject.rpartition(":")
         if not (place and attribute):
-            raise DeclarationError(f"The target is {target!r}. Write file.py:name or module:name.")
-        return cls(Source.of(place), attribute, kind, options, tuple(map(Source.of, theorems)))
-
-    def as_handed_in(self) -> Self:
-        return replace(self, source=replace(self.source, handed_in=True))
+            raise DeclarationError(
+                f"The target is {request.subject!r}. Write file.py:name or module:name."
+            )
+        source, theorems = Source.of(place), tuple(map(Source.of, request.theorems))
+        source = replace(source, handed_in=handed_in)
+        return cls(source, attribute, request.kind, request.options(), theorems)
 
     @property
     def place(self) -> str:
         return self.source.place
 
-    def try_to_load(self) -> tuple[Kind | None, Declaration | str]:
+    def try_to_load(self) -> tuple[Caller | None, Declaration | str]:
         """Runs the user's code in the user's folder, and changes `sys.path`: give it a process."""
         if Path(self.folder).is_dir():  # A cluster's worker starts elsewhere, and may not have it.
             os.chdir(self.folder)
@@ -131,40 +131,43 @@ class Address:
         try:
             modules = [source.load() for source in (self.source, *self.theorems)]
             kind = kind_named(self.kind) if self.kind else None
-            subject = as_subject(self._target_in(modules[0]), kind, **self.options)
+            verifiable = as_subject(self._target_in(modules[0]), kind, **self.options)
             sources = zip((self.source, *self.theorems), modules, strict=True)
             files = [module for source, module in sources if source.text is not None]
-            packed = _packed(subject.fitted_by(None), self._theorems_about(subject), files)
+            packed = _packed(verifiable, self._theorems_about(verifiable), files)
         except DeclarationError as error:
             return None, str(error)
         except Exception as error:
             trouble = describe_exception(error)
             return None, f"Setting up {self.attribute} {trouble}. Check its options."
         path = [folder for folder in sys.path if folder not in before]
-        return subject, Declaration(packed, path, self._distributions())
+        return verifiable.subject.caller, Declaration(packed, path, self._distributions())
 
     def _target_in(self, found: Any) -> Any:
         for part in self.attribute.split("."):
             if not hasattr(found, part):
                 raise DeclarationError(
                     f"{self.source.label} has no {self.attribute}. {_suggestion(found, part)}"
-                    + f" For each file of that folder, write {self.place}/:{self.attribute}."
-                    * Path(self.place).is_dir()
+                    + (
+                        f" For each file of that folder, write {self.place}/:{self.attribute}."
+                        if Path(self.place).is_dir()
+                        else ""
+                    )
                 )
             found = getattr(found, part)
-        if self.source.handed_in and self.kind and isinstance(found, Kind):
+        if self.source.handed_in and self.kind and is_verifiable(found):
             raise DeclarationError(
                 f"{self.source.label} sets its own kind and options. Hand in the plain function."
             )
         return found
 
-    def _theorems_about(self, subject: Kind) -> list[Any]:
+    def _theorems_about(self, verifiable: Verifiable) -> list[Any]:
         declared = getattr(sys.modules.get("theoremcheck.claims.theorem"), "DECLARED", [])
-        found = [t for t in declared if not t.in_catalogue and t.kind and subject.serves(t.kind)]
+        found = [t for t in declared if not t.in_catalogue and t.applies_to(verifiable)]
         if self.theorems and not found:
             raise DeclarationError(
-                f"{self.theorems[0].label} declares no theorem about {subject.title}. Give one "
-                f"about={type(subject).__name__}."
+                f"{self.theorems[0].label} declares no theorem about {verifiable.title}. Give one "
+                f"about={type(verifiable).__name__}."
             )
         return found
 
@@ -174,14 +177,14 @@ class Address:
         return [] if known else list(metadata.packages_distributions().get(package, []))
 
 
-def _packed(subject: Kind, theorems: list[Any], files: list[types.ModuleType]) -> bytes:
+def _packed(verifiable: Verifiable, theorems: list[Any], files: list[types.ModuleType]) -> bytes:
     """What a user's file defines goes by value, so that the file is run in one process only."""
     import cloudpickle
 
     for module in files:
         if sys.modules.get(module.__name__) is module:
             cloudpickle.register_pickle_by_value(module)
-    return cloudpickle.dumps((subject, theorems))
+    return cloudpickle.dumps((verifiable, theorems))
 
 
 def _suggestion(module: object, name: str) -> str:

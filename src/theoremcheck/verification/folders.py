@@ -1,35 +1,27 @@
-"""A folder of files, each with a subject of the same name, and a table of their marks."""
+"""A folder of files, each with a subject of the same name."""
 
-import csv
-import io
 import sys
-from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from theoremcheck._base import DeclarationError
-from theoremcheck.decision.evidence import Verdict, worst
+from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.assemble import merge
-from theoremcheck.record.destination import RecordError
 from theoremcheck.record.schema import EDITION, Coverage, Description, Record, Result
-from theoremcheck.record.written import require_untouched, write_table
-from theoremcheck.report import outline
-from theoremcheck.report.escaping import inert, printable
+from theoremcheck.report.escaping import printable
 
-_HEADER = ["subject", "verdict", "mark", *map(str, Verdict), "finding"]
+from .request import Request
+from .signals import Interrupted
+
 _LOADS = Description(
     title="Its file can be loaded and run to the end.", chapter="Loading", order=(-9, 0)
 )
 
 
-def of_folder(
-    folder: Path,
-    name: str,
-    arguments: Namespace,
-    verify: Callable[[Namespace], tuple[Record, bool]],
-) -> tuple[Record, bool]:
-    """The record of all its files, and whether the run was interrupted."""
+def of_folder(request: Request, verify: Callable[[Request], Record]) -> Record:
+    place, _, name = request.subject.rpartition(":")
+    folder = Path(place)
     entries = sorted(p for p in folder.glob("*") if not p.name.startswith((".", "__")))
     files = [path for path in entries if path.suffix == ".py" and not path.name.startswith("_")]
     if not files:
@@ -38,14 +30,15 @@ def of_folder(
     for number, path in enumerate(files, start=1):
         print(printable(f"Verifying {path.name}, {number} of {len(files)}."), file=sys.stderr)
         try:
-            record, stopped = verify(Namespace(**vars(arguments) | {"subject": f"{path}:{name}"}))
+            record = verify(replace(request, subject=f"{path}:{name}"))
         except DeclarationError as error:
             complaints.append(str(error))
-            record = _unmarked(Verdict.ERROR, str(error), arguments.seed)
-        except KeyboardInterrupt:
-            record, stopped = Record(seed=arguments.seed, complete=False, results=[]), True
+            record = _unmarked(Verdict.ERROR, str(error), request.seed)
+        except KeyboardInterrupt as interruption:
+            nothing = Record(seed=request.seed, complete=False, results=[])
+            record, stopped = getattr(interruption, "record", nothing), True
         if not (stopped or record.complete or any(r.verdict.red for r in record.results)):
-            record = _unmarked(Verdict.INCONCLUSIVE, record.extent, arguments.seed)
+            record = _unmarked(Verdict.INCONCLUSIVE, record.extent, request.seed)
         records.append((path.stem, _named(record, path.stem)))
         if stopped:
             break
@@ -54,7 +47,9 @@ def of_folder(
     merged, notes = merge(records), _notes(records)
     if others := [path.name for path in entries if path not in files]:
         notes.append(f"Passed over, as no .py file or for a leading _: {', '.join(others)}.")
-    return replace(merged, complete=merged.complete and not stopped, notes=notes), stopped
+    if stopped:
+        raise Interrupted(replace(merged, complete=False, notes=notes))
+    return replace(merged, notes=notes)
 
 
 def _notes(records: list[tuple[str, Record]]) -> list[str]:
@@ -87,32 +82,3 @@ def _named(record: Record, name: str) -> Record:
     return replace(
         record, results=results, profiles=dict(zip([name], record.profiles.values(), strict=False))
     )
-
-
-def require_ours(path: Path) -> None:
-    if path.suffix.lower() != ".csv":
-        raise RecordError(f"--marks is {path}. Give a name that ends in .csv.")
-    require_untouched(path)
-
-
-def write_marks(record: Record, path: Path, strict: bool) -> None:
-    """A mark is the share of a subject's judged checks that are not red."""
-    file, troubles = io.StringIO(), outline.troubles(record)
-    table = csv.writer(file, lineterminator="\n")
-    table.writerow(_HEADER)
-    for subject in outline.subjects(record):
-        counts = outline.counts(record, subject)
-        good = counts.get(Verdict.PASS, 0) + counts.get(Verdict.FRAGILE, 0) * (not strict)
-        judged = sum(counts.values()) - counts.get(Verdict.SKIP, 0)
-        finding = outline.main_finding(troubles, subject)
-        mark = f"{good / judged:.3f}" if judged and worst(counts) != Verdict.INCONCLUSIVE else ""
-        table.writerow(
-            [
-                inert(subject),
-                worst(counts),
-                mark,
-                *(counts.get(v, 0) for v in Verdict),
-                inert(finding),
-            ]
-        )
-    write_table(path, file.getvalue())

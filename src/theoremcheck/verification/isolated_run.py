@@ -5,26 +5,19 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
-import numpy as np
-
-from theoremcheck.checks.check import Check, Settings
+from theoremcheck.checks.check import Settings
 from theoremcheck.checks.effort import Effort
-from theoremcheck.checks.known import reasons_for
-from theoremcheck.checks.profile import profile_of
+from theoremcheck.checks.verifiable import Scope
 from theoremcheck.checks.verification import Verification, verification
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Description, Finding, Profile, Result
-from theoremcheck.regression.inputs import Maker
-from theoremcheck.regression.kind import Kind
 from theoremcheck.subjects.isolated import Isolated
 
 from .address import Address
+from .request import Request
 from .selection import select
-
-if TYPE_CHECKING:
-    from theoremcheck.regression.own_design import OwnDesign
 
 
 @dataclass(frozen=True)
@@ -47,7 +40,7 @@ class _LiveSubject:
     """A subject that is alive in a child of this process, and its checks."""
 
     process: Isolated
-    subject: Kind
+    name: str
     verification: Verification
     distributions: list[str]
 
@@ -61,50 +54,52 @@ _TURN = threading.Lock()
 class IsolatedRun:
     """Each process that is handed this starts its own child for the subject."""
 
+    request: Request
     address: Address
-    timeout: float
-    settings: Settings
-    effort: Effort
-    keyword: str | None
-    design: "OwnDesign | None"
+    design: Any
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
+    @property
+    def _settings(self) -> Settings:
+        return Settings(self.request.seed, self.request.max_draws)
+
     def agenda(self, known: Mapping[str, str]) -> Agenda:
-        live = self._live()
+        live, keyword = self._live(), self.request.keyword
         planned = live.verification
         one_each = {check.theorem: check for check in planned.checks.values()}
-        selected = len(select(planned.declared, self.keyword))
-        ways = [f"-k {self.keyword}" * (selected < len(planned.declared)), planned.narrowed]
-        reasons = reasons_for(planned.about_its_checks(known), planned.declared)
-        settled = self._settled(live.subject, list(planned.checks.values()))
-        unexcused = ["No known failure excuses a subject that gives no answer at all."]
+        is_chosen = len(select(planned.declared, keyword)) < len(planned.declared)
+        reasons, settled, notes = planned.reasons(known), self._settled(live), planned.notes
+        if settled and reasons:
+            notes = [*notes, "No known failure excuses a subject that gives no answer at all."]
         return Agenda(
             names=list(planned.checks),
             declared=len(planned.declared),
-            narrowed=" and ".join(filter(None, ways)),
-            notes=planned.notes + unexcused * bool(settled and reasons),
-            profiles={live.subject.name: profile_of(live.subject)},
+            narrowed=" and ".join(
+                filter(None, [f"-k {keyword}" if is_chosen else "", planned.narrowed])
+            ),
+            notes=notes,
+            profiles={live.name: planned.plan.profile},
             known={} if settled else reasons,
             theorems={id: one_each[id].describe() for id in sorted(one_each)},
             distributions=live.distributions,
             settled=settled,
         )
 
-    def _settled(self, subject: Kind, checks: list[Check]) -> list[Result]:
-        make = Maker(subject, np.random.default_rng(0))
-        outcome = None
-        for problem in make.everyday(make.problem, [(20, 3), (50, 10)]):
-            if (outcome := subject.ask(problem)).trouble != "died":
+    def _settled(self, live: _LiveSubject) -> list[Result]:
+        reply = None
+        for call in live.verification.plan.plainest:
+            if (reply := live.process.call(call)).trouble != "died":
                 return []
-        if outcome is None:
+        if reply is None:
             return []
-        error = Finding(verdict=Verdict.ERROR, summary=f"{subject.name} {outcome.message}")
+        error = Finding(verdict=Verdict.ERROR, summary=f"{live.name} {reply.message}")
         skip = replace(error, verdict=Verdict.SKIP, summary="even a plain fit gives no answer")
-        return [each.result(self.settings, skip if n else error) for n, each in enumerate(checks)]
+        checks = enumerate(live.verification.checks.values())
+        return [each.result(self._settings, skip if n else error) for n, each in checks]
 
     def run(self, name: str) -> Result:
         with _TURN:
-            return self._live().verification.checks[name].run(self.settings)[0]
+            return self._live().verification.checks[name].run(self._settings)[0]
 
     def close(self) -> None:
         with _TURN:
@@ -113,19 +108,23 @@ class IsolatedRun:
 
     def _live(self) -> _LiveSubject:
         if self.token not in _LIVE:
-            process = Isolated(self.address, self.timeout)
+            request = self.request
+            process, effort = (
+                Isolated(self.address, request.timeout),
+                Effort(request.quick, request.max_fits),
+            )
             try:
-                found = process.start(meanwhile=object if self.effort.quick else _load_catalogue)
-                declared, theorems = found.unpacked()
-                subject = declared.fitted_by(process)
-                chosen = partial(select, expression=self.keyword)
-                planned = verification(
-                    subject, self.design, theorems=theorems, effort=self.effort, select=chosen
-                )
+                found = process.load(meanwhile=object if request.quick else _load_catalogue)
+                verifiable, theorems = found.unpacked()
+                verifiable.subject.caller = process
+                chosen = partial(select, expression=request.keyword)
+                planned = verification(verifiable, Scope(effort, theorems, self.design), chosen)
             except BaseException:
                 process.close()
                 raise
-            _LIVE[self.token] = _LiveSubject(process, subject, planned, found.distributions)
+            _LIVE[self.token] = _LiveSubject(
+                process, verifiable.subject.name, planned, found.distributions
+            )
         return _LIVE[self.token]
 
 

@@ -10,6 +10,11 @@ _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM"
 _heard = threading.Event()
 
 
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, record: Any) -> None:
+        self.record = record
+
+
 def interrupted() -> bool:
     """True even if the exception was swallowed, as a finaliser or an import can do."""
     return _heard.is_set()

@@ -1,26 +1,24 @@
 """From what a user names to a subject."""
 
-import copy
 from dataclasses import fields
 from typing import Any
 
-import numpy as np
-
 from theoremcheck._base import DeclarationError, Fit
+from theoremcheck.checks.effort import Effort
+from theoremcheck.checks.verifiable import Scope, Verifiable, is_verifiable
 from theoremcheck.kinds import table
-from theoremcheck.regression.inputs import Maker
-from theoremcheck.regression.kind import Kind
 from theoremcheck.subjects.adapters import adapter_for
 from theoremcheck.subjects.adapters.parameters import Adapter
+from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import listed
-from theoremcheck.subjects.estimator_classes import is_estimator
+from theoremcheck.subjects.in_process import InProcess
 from theoremcheck.subjects.spelling import Spelling, keywords, spelling_of
 from theoremcheck.subjects.subject import name_of
 
 
-def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> Kind:
+def as_subject(target: Any, kind: Any = None, **options: Any) -> Verifiable:
     """The target under its ready adapter if it has one, else as `kind`. Options overrule both."""
-    if isinstance(target, Kind):
+    if is_verifiable(target):
         return _as_declared(target, kind, options)
     if hasattr(target, "named_steps"):
         return _of_pipeline(target, kind, options)
@@ -36,20 +34,22 @@ def as_subject(target: Any, kind: type[Kind] | None = None, **options: Any) -> K
     known = [each.name for each in fields(kind) if each.init]
     if unknown := [option for option in options if option not in known]:
         raise DeclarationError(f"--{unknown[0]} does not apply to {kind.title}. Leave it out.")
-    subject = kind(target, **{"name": name, **options})
-    if adapter:
-        _require_usable(subject)
+    verifiable = kind(target, **{"name": name, **options})
+    if adapter and not options.get("scalers"):
+        _require_usable(verifiable)
     if target is not routine:
-        subject._set(spelling=_through_its_adapter(subject, routine, asked))
-    return subject
+        verifiable.subject.spelling = _through_its_adapter(kind, routine, asked)
+    return verifiable
 
 
-def as_function(routine: Any, kind: type[Kind] | None = None, **options: Any) -> Fit:
+def as_function(routine: Any, kind: Any = None, **options: Any) -> Fit:
     """A routine that has a ready adapter, as the plain function that `verify` calls."""
-    return as_subject(routine, kind, **options).as_shipped
+    caller = as_subject(routine, kind, **options).subject.caller
+    assert isinstance(caller, InProcess)
+    return caller.function
 
 
-def _of_pipeline(pipeline: Any, kind: type[Kind] | None, options: dict[str, Any]) -> Kind:
+def _of_pipeline(pipeline: Any, kind: Any, options: dict[str, Any]) -> Verifiable:
     """Its last step is the subject, on the data that the steps before it hand on."""
     *before, last = (step for _, step in pipeline.steps if step not in (None, "passthrough"))
     for step in (each for each in before if not type(each).__name__.endswith("Scaler")):
@@ -58,40 +58,34 @@ def _of_pipeline(pipeline: Any, kind: type[Kind] | None, options: dict[str, Any]
             "estimator. Transform the table yourself, and verify the last step on that."
         )
     steps = ", ".join(name_of(step, {}) for step in (*before, last))
-    subject = as_subject(last, kind, **{"name": f"Pipeline({steps})", **options})
-
-    def scaled(X: Any, y: Any) -> Any:
-        for step in before:
-            X = copy.deepcopy(step).fit_transform(X, y)
-        return np.asarray(X)
-
-    subject._set(scalers=scaled if before else None)
-    return subject
+    return as_subject(last, kind, **{"name": f"Pipeline({steps})", **options}, scalers=before)
 
 
-def _through_its_adapter(subject: Kind, routine: Any, asked: dict[str, Any]) -> Spelling:
+def _through_its_adapter(kind: type, routine: Any, asked: dict[str, Any]) -> Spelling:
     chosen: dict[str, Any] = {
         name: asked[name] for name in ("flavour", "parameters") if name in asked
     }
     plain = spelling_of(routine, chosen)
-    words = ", ".join([plain.name, f"kinds.{type(subject).__name__}", *keywords(chosen)])
+    words = ", ".join([plain.name, f"kinds.{kind.__name__}", *keywords(chosen)])
     lines = [
         plain.imports,
         "from theoremcheck import as_function, kinds",
         f"fit = as_function({words})",
     ]
-    return Spelling("\n".join(lines) * bool(plain.imports))
+    return Spelling("\n".join(lines) if plain.imports else "")
 
 
-def _as_declared(subject: Kind, kind: type[Kind] | None, options: dict[str, Any]) -> Kind:
-    if options.keys() - {"domain"} or kind not in (None, type(subject)):
+def _as_declared(declared: Any, kind: Any, options: dict[str, Any]) -> Verifiable:
+    subject = declared.subject
+    if options.keys() - {"domain"} or kind not in (None, type(declared)):
         raise DeclarationError(f"{subject.name} already has its kind and options. Give no more.")
-    return subject.within(options["domain"]) if options else subject
+    subject.narrow(options.get("domain", ()))
+    return declared
 
 
 def _adapted(
-    name: str, adapter: Adapter, kind: type[Kind] | None, options: dict[str, Any]
-) -> tuple[type[Kind], dict[str, Any]]:
+    name: str, adapter: Adapter, kind: Any, options: dict[str, Any]
+) -> tuple[Any, dict[str, Any]]:
     own = table.kind_named(adapter.kind)
     if kind and not issubclass(own, kind):
         raise DeclarationError(
@@ -109,8 +103,9 @@ def _adapted(
     return kind or own, adapter.options | options | merged
 
 
-def _require_usable(subject: Kind) -> None:
-    """A well-known routine that cannot make the plainest fit was set up wrongly."""
-    for problem in Maker(subject, np.random.default_rng(0)).plainest():
-        if (outcome := subject.ask(problem)).trouble == "raised":
-            raise DeclarationError(f"{subject.name} {outcome.message}. Check its parameters.")
+def _require_usable(verifiable: Verifiable) -> None:
+    """A well-known routine that cannot make the plainest call was set up wrongly."""
+    subject = verifiable.subject
+    for call in verifiable.plan(Scope(Effort(quick=True))).plainest[:1]:
+        if (reply := subject.caller.call(call)).trouble == "raised":
+            raise DeclarationError(f"{subject.name} {reply.message}. Check its parameters.")

@@ -1,69 +1,58 @@
 """The loss r·(q − [r < 0]) of a residual r. At q = ½ it is half the absolute deviation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from typing import ClassVar
 
 import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array
-from theoremcheck.regression import precise
-from theoremcheck.regression.kind import Sample, Suspect, ratio
+from theoremcheck.regression import everyday, invariants, precise, stress
+from theoremcheck.regression.kind import Kind, Sample, Suspect, ratio
 from theoremcheck.regression.problem import Answer, NoAnswer, Problem
 
 from . import spectral, suspects
-from .weights import Regression, weight_error
+from .weights import MOST_EXTRAS, JudgingWeights, ServingWeights, weight_error
 
 # Linear programming solvers stop once they are this close to optimal.
 _SIMPLEX_TOLERANCE = 1e-7
 
 
-class Pinball(Regression):
+class Pinball(Kind):
     """Minimisers can tie, so an answer is judged by its objective."""
 
     ties, most_rows = True, 20_000
     yardstick_name = "a linear programme"
+    understands: ClassVar[tuple[str, ...]] = MOST_EXTRAS
+    symmetric = True
+    class_parameters: ClassVar[Mapping[str, str]] = {}
+    everyday = everyday.USUAL
+    stresses = stress.USUAL
+    invariants = invariants.USUAL
+    Serving = ServingWeights
 
-    def q(self, problem: Problem) -> float:
-        return 0.5
-
-    def reference(self, problem: Problem) -> Answer:
-        y, q, weights = problem.net_y, self.q(problem), problem.sample_weight
-        if not problem.intercept:
-            return {"w": estimators.quantile(problem.X, y, q, sample_weight=weights)}
-        w, b = estimators.augmented(estimators.quantile, problem.X, y, q, sample_weight=weights)
-        return {"w": w, "b": b}
+    def covers(self, problem: Problem) -> bool:
+        return self.any_rank or problem.rank == problem.d
 
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         def loss(answer: Answer) -> Array:
             fitted = answer["w"] @ problem.X.T + np.expand_dims(answer.get("b", 0.0), -1)
-            return _pinball(problem.net_y - fitted, self.q(problem)) @ problem.row_weights
+            return _pinball(problem.net_y - fitted, _level(problem)) @ problem.row_weights
 
         # An exact fit has an objective of zero, so the labels set a floor.
-        tail = min(self.q(problem), 1 - self.q(problem))
+        tail = min(_level(problem), 1 - _level(problem))
         size = np.maximum(loss(right), 0.1 * tail * np.abs(problem.net_y) @ problem.row_weights)
         return ratio(np.maximum(loss(got) - loss(right), 0.0), size)
-
-    def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
-        return float(weight_error(problem, got, other))
 
     def objective(self, problem: Problem, answer: Answer) -> Decimal:
         with precise.digits():
             X, w, b = map(precise.precise, (problem.X, answer["w"], answer.get("b", 0)))
-            residuals, q = _precise_labels(problem) - X @ w - b, Decimal(self.q(problem))
+            residuals, q = _precise_labels(problem) - X @ w - b, Decimal(_level(problem))
             return _pinball(residuals, q) @ precise.precise(problem.row_weights)
 
-    def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
-        """A fit through d of the points is where a linear programme ends, and reweighting never."""
-        residuals = problem.net_y - problem.X @ answer["w"] - answer.get("b", 0.0)
-        met = np.abs(residuals) <= 1e-13 * np.abs(problem.net_y).max()
-        return bool(np.count_nonzero(met & problem.X.any(axis=1)) < problem.d + problem.intercept)
-
-    def rounding(self, problem: Problem) -> float:
-        return max(super().rounding(problem), _SIMPLEX_TOLERANCE)
-
     def exact(self, problem: Problem) -> Answer:
-        return exact_quantile(problem, self.q(problem))
+        return exact_quantile(problem, _level(problem))
 
     def yardstick(self, problem: Problem) -> Answer:
         """A linear programme on standardised data."""
@@ -73,7 +62,7 @@ class Pinball(Regression):
         means[0] = 0.0
         scales, unit = np.abs(X - means).max(axis=0), np.abs(problem.y).max() or 1.0
         Z, y = (X - means) / scales, problem.net_y / unit
-        w = _linear_programme(Z, y, problem.row_weights, self.q(problem)) * unit / scales
+        w = _linear_programme(Z, y, problem.row_weights, _level(problem)) * unit / scales
         w[0] -= means @ w
         return {"w": w[1:] if problem.intercept else w}
 
@@ -85,6 +74,32 @@ class Pinball(Regression):
         text = "minimises squared residuals, not absolute ones"
         yield Suspect(text, lambda sample: spectral.solve(sample.problem))
         yield from suspects.of_output(self, wrong[0])
+
+    class Judging(JudgingWeights):
+        def reference(self, problem: Problem) -> Answer:
+            y, q, weights = problem.net_y, _level(problem), problem.sample_weight
+            if not problem.intercept:
+                return {"w": estimators.quantile(problem.X, y, q, sample_weight=weights)}
+            w, b = estimators.augmented(estimators.quantile, problem.X, y, q, sample_weight=weights)
+            return {"w": w, "b": b}
+
+        def distance(self, problem: Problem, got: Answer, other: Answer) -> float:
+            return float(weight_error(problem, got, other))
+
+        def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
+            """A linear programme ends at a fit through d of the points, and reweighting never."""
+            residuals = problem.net_y - problem.X @ answer["w"] - answer.get("b", 0.0)
+            met = np.abs(residuals) <= 1e-13 * np.abs(problem.net_y).max()
+            return bool(
+                np.count_nonzero(met & problem.X.any(axis=1)) < problem.d + problem.intercept
+            )
+
+        def rounding(self, problem: Problem) -> float:
+            return max(super().rounding(problem), _SIMPLEX_TOLERANCE)
+
+
+def _level(problem: Problem) -> float:
+    return problem.arguments.get("q", 0.5)
 
 
 def _precise_labels(problem: Problem) -> Array:

@@ -1,13 +1,15 @@
 """Covariances of the least-squares weights with the bread (XᵀX)⁻¹, and a meat made of residuals."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from theoremcheck._base import Array, DeclarationError
+import numpy as np
+
+from theoremcheck._base import Array
+from theoremcheck.regression import hooks
+from theoremcheck.regression.hooks import NotItsOwn, Serving, builtin_arguments
 from theoremcheck.regression.kind import Sample, Suspect
-from theoremcheck.regression.problem import Answer, Problem
-from theoremcheck.subjects.calling import Shapes
+from theoremcheck.regression.problem import Answer, Problem, Shapes
 
 from . import uncertainty
 
@@ -21,33 +23,29 @@ class Sandwich(uncertainty.Uncertainty):
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         return uncertainty.covariance_error(problem, got["cov"], right["cov"])
 
-    def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
-        return uncertainty.standard_error_error(problem, got["cov"], right["cov"])
-
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from super().suspects(wrong)
         yield from uncertainty.other_covariances()
         yield from uncertainty.covariance_suspects(wrong[0])
 
+    class Judging(hooks.Judging):
+        def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
+            return uncertainty.standard_error_error(problem, got["cov"], right["cov"])
 
-@dataclass(frozen=True, eq=False)
-class Flavoured(Sandwich):
-    """Libraries differ in their small-sample corrections, so `flavour` has no default."""
 
-    flavour: str | None = field(default=None, kw_only=True)
+class JudgingAFlavour(Sandwich.Judging):
+    def reference(self, problem: Problem) -> Answer:
+        given = [*builtin_arguments(self.kind, problem), self.kind.flavour]
+        return {"cov": type(self.kind).builtin(problem.X, problem.y, *given, **problem.extras)}
 
-    flavours: ClassVar[tuple[str, ...]]
 
-    def __post_init__(self) -> None:
-        if self.flavour not in self.flavours:
-            raise DeclarationError(
-                f"flavour is {self.flavour!r}. Choose flavour= or --flavour from {self.flavours}."
-            )
-        super().__post_init__()
-
-    @property
-    def description(self) -> str:
-        return f"{self.title} {self.flavour}"
-
-    def answers(self, arguments: tuple[Any, ...]) -> bool:
-        return bool(arguments) and arguments[-1] == self.flavour
+class ServingAFlavour(Serving):
+    def as_builtin(self, own: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        """Its fits are compared, even where the theorem asks for another flavour."""
+        X, y, *given = arguments
+        answer = super().as_builtin(
+            own, X, y, *map(np.asarray, given[: len(self.kind.takes)]), **keywords
+        )
+        if given[len(self.kind.takes) :] != [self.kind.flavour]:
+            raise NotItsOwn
+        return answer

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.regression.kind import Sample, Suspect
+from theoremcheck.regression.kind import Kind, Sample, Suspect
 from theoremcheck.regression.problem import Answer, Problem
 
+from . import suspects
 from .weights import with_its_intercept
 
 _BLOWN_UP, _LOOSEST_TOLERANCE = 1e8, 1e-4
@@ -62,6 +63,11 @@ def clearest(wrong: list[Sample]) -> Sample:
     return max(
         wrong, key=lambda s: np.nan_to_num(abs(effective_ridge(s)) / s.problem.sigma[0] ** 2)
     )
+
+
+def of_the_penalty(kind: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
+    probe = clearest(wrong)
+    return suspects.of_penalty(kind, "penalty", probe.problem, effective_ridge(probe), solve)
 
 
 def hidden_ridges(wrong: list[Sample]) -> Iterator[Suspect]:

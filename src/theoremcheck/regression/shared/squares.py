@@ -1,18 +1,19 @@
 """Least squares with or without a ridge: its exact answer, its yardstick and its invariants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from typing import ClassVar
 
 import numpy as np
 
 from theoremcheck._base import Array
-from theoremcheck.regression import everyday, invariants, precise
+from theoremcheck.regression import everyday, invariants, precise, stress
 from theoremcheck.regression.inputs import MIXED, Maker
 from theoremcheck.regression.kind import Kind, Sample, Suspect
 from theoremcheck.regression.problem import Answer, Problem
 
 from . import spectral, suspects
-from .weights import Regression, weight_error
+from .weights import MOST_EXTRAS, JudgingWeights, ServingWeights, weight_error
 
 # The minimum-norm solution is the limit of ridge. This close to it, no double can tell them apart.
 VANISHING = Decimal("1e-120")
@@ -55,7 +56,7 @@ def in_working_precision(problem: Problem) -> tuple[Array, Array]:
     return (X.astype(np.float32), y.astype(np.float32)) if problem.layout == "float32" else (X, y)
 
 
-def optimality(subject: Kind) -> invariants.Scenarios:
+def optimality(kind: Kind) -> invariants.Scenarios:
     """The gradient of its objective is zero at its answer."""
 
     def trials(make: Maker, ask: invariants.Ask) -> invariants.Trials:
@@ -68,40 +69,50 @@ def optimality(subject: Kind) -> invariants.Scenarios:
     return {"zero gradient": invariants.Invariant(trials, fits=len(MIXED))}
 
 
-def minimum_norm(subject: Kind) -> invariants.Scenarios:
+def minimum_norm(kind: Kind) -> invariants.Scenarios:
     """Its answer has no part in the null space, where the data say nothing."""
 
     def trials(make: Maker, ask: invariants.Ask) -> invariants.Trials:
         wide = make.everyday(make.problem, [(3, 5), (5, 9), (8, 14), (12, 13)])
-        for problem in [*wide, *everyday.rank(subject)["a repeated column"].problems(make)]:
+        for problem in [*wide, *everyday.rank(kind)["a repeated column"].problems(make)]:
             got, rows = ask(problem), problem.svd[2][: problem.rank]
-            yield [problem], subject.distance(problem, got, got | {"w": rows @ got["w"] @ rows})
+            yield (
+                [problem],
+                kind.judging.distance(problem, got, got | {"w": rows @ got["w"] @ rows}),
+            )
 
     return {"no null part": invariants.Invariant(trials, fits=12)}
 
 
-class Squares(Regression):
+class Squares(Kind):
+    understands = MOST_EXTRAS
+    symmetric, builtin_loss = True, "mean"
     yardstick_name = "LAPACK"
     most_exact_rows = 10**5
+    class_parameters: ClassVar[Mapping[str, str]] = {}
+    everyday = everyday.USUAL
+    stresses = stress.USUAL
+    Serving = ServingWeights
 
-    def reference(self, problem: Problem) -> Answer:
-        """By the SVD that the problem already has, which is twice as quick as a new fit."""
-        return spectral.solve(problem)
+    def covers(self, problem: Problem) -> bool:
+        return self.any_rank or problem.rank == problem.d
 
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         return weight_error(problem, got, right, spectral.ridge_of(problem))
-
-    def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
-        return True
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         yield from suspects.of_weights(self, wrong)
         yield from suspects.of_intercept(self)
         yield from suspects.of_data(self)
-        yield from self.penalty_suspects(wrong)
+        yield from spectral.of_the_penalty(self, wrong) if self.penalties else ()
         yield from spectral.hidden_ridges(wrong)
         yield from suspects.of_output(self, wrong[0])
         yield from spectral.of_filter_factors(wrong)
 
-    def penalty_suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
-        yield from ()
+    class Judging(JudgingWeights):
+        def reference(self, problem: Problem) -> Answer:
+            """By the SVD that the problem already has, which is twice as quick as a new fit."""
+            return spectral.solve(problem)
+
+        def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
+            return True

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import methodcaller
+from typing import Any
 
 import numpy as np
 
 from theoremcheck._base import Array
+from theoremcheck.regression.fitting import loss_divisor
 from theoremcheck.regression.kind import Kind, Sample, Suspect
 from theoremcheck.regression.problem import Answer, Problem
-
-from .weights import Penalised, loss_divisor
 
 Law = Callable[[Problem], float]
 Change = Callable[[Problem], Problem]
@@ -34,23 +34,23 @@ _FACTORS: dict[str, Law] = {
 }
 
 
-def solves(subject: Kind, text: str, change: Change) -> Suspect:
+def solves(kind: Kind, text: str, change: Change) -> Suspect:
     """A subject that gives the right answer to another problem."""
-    return Suspect(text, lambda sample: subject.reference(change(sample.problem)))
+    return Suspect(text, lambda sample: kind.judging.reference(change(sample.problem)))
 
 
-def _reweighted(subject: Kind, text: str, weights: Callable[[Problem], Array]) -> Iterator[Suspect]:
+def _reweighted(kind: Kind, text: str, weights: Callable[[Problem], Array]) -> Iterator[Suspect]:
     """Its penalty may be added to the new weights' loss, or to the old."""
 
     def change(problem: Problem) -> Problem:
         return problem.but(sample_weight=weights(problem))
 
-    yield solves(subject, text, lambda p: subject.called_with(change(p), subject.arguments(p)))
-    if subject.penalties:
-        yield solves(subject, text, change)
+    yield solves(kind, text, lambda p: kind.fits.called_with(change(p), kind.fits.arguments(p)))
+    if kind.penalties:
+        yield solves(kind, text, change)
 
 
-def of_weights(subject: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
+def of_weights(kind: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
     if wrong[0].problem.sample_weight is None:
         return
     changes: dict[str, Callable[[Problem], Array]] = {
@@ -61,33 +61,33 @@ def of_weights(subject: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
         "rescales the weights to a sum of one": lambda p: p.row_weights / p.total_weight,
     }
     for text, change in changes.items():
-        yield from _reweighted(subject, text, change)
+        yield from _reweighted(kind, text, change)
 
     def unweighted_centring(sample: Sample) -> Answer:
         p = sample.problem
         X_mean, y_mean = p.X.mean(axis=0), p.y.mean()
-        w = subject.reference(p.but(X=p.X - X_mean, y=p.y - y_mean, intercept=False))["w"]
+        w = kind.judging.reference(p.but(X=p.X - X_mean, y=p.y - y_mean, intercept=False))["w"]
         return {"w": w, "b": y_mean - X_mean @ w}
 
-    if subject.intercept and subject.labels_have_units:
+    if kind.intercept and kind.labels_have_units:
         yield Suspect("centres the data by their unweighted means", unweighted_centring)
 
 
-def of_offset(subject: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
+def of_offset(kind: Kind, wrong: list[Sample]) -> Iterator[Suspect]:
     def changed(change: Callable[[Array], Array]) -> Change:
         return lambda p: p if p.offset is None else p.but(offset=change(p.offset))
 
     if wrong[0].problem.offset is not None:
-        yield solves(subject, "ignores the offset", changed(np.zeros_like))
-        yield solves(subject, "subtracts the offset, where it should add it", changed(np.negative))
+        yield solves(kind, "ignores the offset", changed(np.zeros_like))
+        yield solves(kind, "subtracts the offset, where it should add it", changed(np.negative))
 
 
-def of_intercept(subject: Kind) -> Iterator[Suspect]:
+def of_intercept(kind: Kind) -> Iterator[Suspect]:
     def without(problem: Problem, **changes: Array) -> Array:
-        return subject.reference(problem.but(intercept=False, **changes))["w"]
+        return kind.judging.reference(problem.but(intercept=False, **changes))["w"]
 
     def undeclared(sample: Sample) -> Answer:
-        return {"w": subject.reference(sample.problem.but(intercept=True))["w"]}
+        return {"w": kind.judging.reference(sample.problem.but(intercept=True))["w"]}
 
     def penalised(sample: Sample) -> Answer:
         w = without(sample.problem, X=np.insert(sample.problem.X, 0, 1.0, axis=1))
@@ -101,7 +101,7 @@ def of_intercept(subject: Kind) -> Iterator[Suspect]:
         mean = sample.problem.centre[1]
         return {"w": without(sample.problem, y=sample.problem.y - mean), "b": mean}
 
-    if not subject.intercept:
+    if not kind.intercept:
         text = "fits an intercept, which was not declared (--intercept, or intercept=True)"
         yield Suspect(text, undeclared)
         return
@@ -111,7 +111,7 @@ def of_intercept(subject: Kind) -> Iterator[Suspect]:
     yield Suspect(
         "returns the right weights, but zero as the intercept", lambda s: s.right | {"b": zero}
     )
-    if not subject.labels_have_units:
+    if not kind.labels_have_units:
         return
     yield Suspect("fits the weights without centring, and the intercept afterwards", uncentred)
     yield Suspect("centres y and not X", only_labels_centred)
@@ -120,7 +120,7 @@ def of_intercept(subject: Kind) -> Iterator[Suspect]:
     )
 
 
-def of_data(subject: Kind) -> Iterator[Suspect]:
+def of_data(kind: Kind) -> Iterator[Suspect]:
     def without(row: int) -> Callable[[Problem], Array]:
         return lambda p: p.row_weights * (np.arange(p.n) != row % p.n)
 
@@ -128,22 +128,22 @@ def of_data(subject: Kind) -> Iterator[Suspect]:
         def predict(sample: Sample) -> Answer:
             scales = size(sample.problem.X)
             scales = np.where(scales, scales, 1)
-            answer = subject.reference(sample.problem.but(X=sample.problem.X / scales))
+            answer = kind.judging.reference(sample.problem.but(X=sample.problem.X / scales))
             return answer | {"w": answer["w"] / scales}
 
         return Suspect("rescales the columns first, which changes the norm that counts", predict)
 
-    yield from _reweighted(subject, "leaves out the first row", without(0))
-    yield from _reweighted(subject, "leaves out the last row", without(-1))
+    yield from _reweighted(kind, "leaves out the first row", without(0))
+    yield from _reweighted(kind, "leaves out the last row", without(-1))
     yield standardised(lambda X: X.std(axis=0))
     yield standardised(lambda X: np.linalg.norm(X, axis=0))
 
 
 def of_penalty(
-    subject: Penalised, name: str, probe: Problem, seen: float, solve: Callable[[Problem], Answer]
+    kind: Any, name: str, probe: Problem, seen: float, solve: Callable[[Problem], Answer]
 ) -> Iterator[Suspect]:
     """`seen` is the value of the penalty `name` that best explains its answer to the `probe`."""
-    exact = f"is exact {subject.title.removeprefix('the ')}"
+    exact = f"is exact {kind.title.removeprefix('the ')}"
     the = "the penalty" if name == "penalty" else name
 
     def with_penalty(text: str, law: Law) -> Suspect:
@@ -151,17 +151,15 @@ def of_penalty(
 
     def under(loss: str) -> Suspect:
         def predict(sample: Sample) -> Answer:
-            p, given = sample.problem, subject.arguments(sample.problem)
-            return solve(
-                p.given(**{k: given[k] * loss_divisor(loss, p) for k in subject.penalties})
-            )
+            p, given = sample.problem, kind.fits.arguments(sample.problem)
+            return solve(p.given(**{k: given[k] * loss_divisor(loss, p) for k in kind.penalties}))
 
         return Suspect(
-            f'{exact} under another loss convention: "{loss}", not "{subject.loss}"', predict
+            f'{exact} under another loss convention: "{loss}", not "{kind.loss}"', predict
         )
 
     def raised_to(power: float) -> Law:
-        return lambda p: subject.arguments(p)[name] ** power * subject.divisor(p)
+        return lambda p: kind.fits.arguments(p)[name] ** power * kind.fits.divisor(p)
 
     def multiplied(symbol: str, law: Law, constant: float) -> Suspect:
         number = f"{constant:.6g}"
@@ -169,7 +167,7 @@ def of_penalty(
         text = f"{exact} with {the} multiplied by {factor}"
         return with_penalty(text, lambda p: constant * law(p) * p[name])
 
-    yield from (under(loss) for loss in subject.losses if loss != subject.loss)
+    yield from (under(loss) for loss in kind.choices["loss"] if loss != kind.loss)
     yield with_penalty(f"ignores {the}", lambda p: 0.0)
     yield with_penalty(f"{exact} with {the} squared", raised_to(2))
     yield with_penalty(f"{exact} with the square root of {the}", raised_to(0.5))
@@ -186,7 +184,7 @@ def roundings(measured: float) -> list[float]:
     return list(dict.fromkeys([*(float(f"{measured:.{k}g}") for k in (3, 4)), float(measured)]))
 
 
-def of_output(subject: Kind, probe: Sample) -> Iterator[Suspect]:
+def of_output(kind: Kind, probe: Sample) -> Iterator[Suspect]:
     def with_weights(change: Callable[[Array], Array]) -> Callable[[Sample], Answer]:
         return lambda sample: {"w": change(sample.right["w"])}
 
@@ -201,18 +199,18 @@ def of_output(subject: Kind, probe: Sample) -> Iterator[Suspect]:
     def single_precision(sample: Sample) -> Answer:
         """Its error is of float32's size, and its output is float32 or ignores finer detail."""
         p, w = sample.problem, sample.got["w"]
-        if subject.error(p, sample.got, sample.right) > subject.rounding(p.but(layout="float32")):
+        if kind.error(p, sample.got, sample.right) > kind.judging.rounding(p.but(layout="float32")):
             return sample.right
         X, y = (values.astype(np.float32).astype(float) for values in (p.X, p.y))
         blind = not np.array_equal(y, p.y) and np.array_equal(
-            subject.ask(p.but(X=X, y=y)).answer.get("w", []), w
+            kind.fits.ask(p.but(X=X, y=y)).answer.get("w", []), w
         )
         return sample.got if blind or np.array_equal(w.astype(np.float32), w) else sample.right
 
     got, right = probe.got["w"], probe.right["w"]
-    if subject.distance(probe.problem, probe.right | {"w": got}, probe.right) > subject.rounding(
-        probe.problem
-    ):
+    if kind.judging.distance(
+        probe.problem, probe.right | {"w": got}, probe.right
+    ) > kind.judging.rounding(probe.problem):
         for factor in roundings(got @ right / (right @ right)):
             if abs(factor - 1) > 1e-9:
                 text = f"multiplies the right weights by {factor:.7g}"

@@ -14,7 +14,7 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
-from theoremcheck.regression import everyday, invariants, precise, stress
+from theoremcheck.regression import everyday, hooks, invariants, precise, stress
 from theoremcheck.regression.kind import Kind, Sample, Suspect, ratio
 from theoremcheck.regression.problem import Answer, Problem
 
@@ -39,7 +39,7 @@ class Uncertainty(Kind):
 
     def yardstick(self, problem: Problem) -> Answer:
         """The built-in estimator, which works by QR, rounded to the type of the input."""
-        answer = self.reference(problem)
+        answer = self.judging.reference(problem)
         return {
             name: np.asarray(value, in_working_precision(problem)[0].dtype)
             for name, value in answer.items()
@@ -131,33 +131,26 @@ def standard_error_error(problem: Problem, got: Array, right: Array) -> float:
     return column_error(problem, *(np.abs(np.diag(cov)) ** 0.5 for cov in (got, right)))
 
 
+def ends(fit: PreciseFit, centre: Array, spread: Array) -> Answer:
+    """centre ± t·s·√spread."""
+    t = student_quantile(fit.freedom, fit.problem["level"])
+    return {
+        "low": centre - t * np.sqrt(fit.s2 * spread),
+        "high": centre + t * np.sqrt(fit.s2 * spread),
+    }
+
+
 class Interval(Uncertainty):
     """f(..., level) -> (low, high), about a centre, by Student's t."""
 
     def choose(self, problem: Problem, rng: Rng, strength: float | None) -> dict[str, Any]:
         return {"level": float(rng.choice([0.5, 0.8, 0.9, 0.95, 0.99]))}
 
-    def ends(self, fit: PreciseFit, centre: Array, spread: Array) -> Answer:
-        """centre ± t·s·√spread."""
-        t = student_quantile(fit.freedom, fit.problem["level"])
-        return {
-            "low": centre - t * np.sqrt(fit.s2 * spread),
-            "high": centre + t * np.sqrt(fit.s2 * spread),
-        }
-
     def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
         low, high = right["low"], right["high"]
         miss = np.maximum(np.abs(got["low"] - low), np.abs(got["high"] - high))
         # Labels without noise give intervals of no width, some of them about zero.
         return ratio(miss, high - low + RESIDUAL_FLOOR * np.abs(high + low).max()).max()
-
-    def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
-        miss = np.maximum(np.abs(got["low"] - right["low"]), np.abs(got["high"] - right["high"]))
-        return float(np.max(miss / (right["high"] - right["low"])))
-
-    def rounding(self, problem: Problem) -> float:
-        # Libraries compute quantiles of Student's t to about eight digits.
-        return max(super().rounding(problem) / RESIDUAL_FLOOR, 1e-7)
 
     def suspects(self, wrong: list[Sample]) -> Iterator[Suspect]:
         from scipy.special import ndtri, stdtrit
@@ -186,6 +179,17 @@ class Interval(Uncertainty):
         )
         got, right = (np.sum(each["high"] - each["low"]) for each in (wrong[0].got, wrong[0].right))
         yield widened(f"multiplies the widths by {got / right:.6g}", lambda p, t: got / right)
+
+    class Judging(hooks.Judging):
+        def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
+            miss = np.maximum(
+                np.abs(got["low"] - right["low"]), np.abs(got["high"] - right["high"])
+            )
+            return float(np.max(miss / (right["high"] - right["low"])))
+
+        def rounding(self, problem: Problem) -> float:
+            # Libraries compute quantiles of Student's t to about eight digits.
+            return max(super().rounding(problem) / RESIDUAL_FLOOR, 1e-7)
 
 
 def covariance_suspects(probe: Sample) -> Iterator[Suspect]:

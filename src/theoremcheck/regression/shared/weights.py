@@ -1,118 +1,59 @@
-"""The kinds that return fitted weights: w, or with an intercept (w, b)."""
+"""What the kinds share that return fitted weights: w, or with an intercept (w, b)."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from theoremcheck._base import Array, DeclarationError
-from theoremcheck.regression import everyday, invariants, stress
+from theoremcheck._base import Array
+from theoremcheck.regression import everyday
+from theoremcheck.regression.fitting import loss_divisor
+from theoremcheck.regression.hooks import Judging, Serving
 from theoremcheck.regression.inputs import Maker
 from theoremcheck.regression.kind import Kind, ratio
 from theoremcheck.regression.problem import Answer, Problem
-from theoremcheck.subjects.subject import Subject
+
+# What a direct solver can be given, and what a minimiser can.
+MOST_EXTRAS = ("intercept", "weights", "sparse", "float32", "randomised", "many_responses")
+EVERY_EXTRA = ("intercept", "weights", "sparse", "float32", "offset", "randomised")
+# Libraries differ in what they add a penalty to, so `loss` has no default.
+SQUARED_LOSSES = {"loss": {"sum": "RSS", "mean": "RSS/n", "half-mean": "RSS/2n"}}
 
 
-class Regression(Kind):
-    understands: ClassVar[tuple[str, ...]] = (
-        "intercept",
-        "weights",
-        "sparse",
-        "float32",
-        "randomised",
-        "many_responses",
-    )
-    class_parameters: ClassVar[Mapping[str, str]] = {}
-    symmetric = True
-
-    everyday = everyday.USUAL
-    invariants = invariants.USUAL
-    stresses = stress.USUAL
-
-    def error(self, problem: Problem, got: Answer, right: Answer) -> Array:
-        return weight_error(problem, got, right)
-
+class JudgingWeights(Judging):
     def error_under_stress(self, problem: Problem, got: Answer, right: Answer) -> float:
         return column_error(problem, got["w"], right["w"])
 
-    def covers(self, problem: Problem) -> bool:
-        return self.any_rank or problem.rank == problem.d
 
+class ServingWeights(Serving):
     def problem_of(self, call: Problem, arguments: tuple[Any, ...]) -> Problem | None:
-        if self.intercept and not self.symmetric:
+        if self.kind.intercept and not self.kind.symmetric:
             # Its intercept can stand for a first column of ones, unless that would be penalised.
             penalised = any(
-                v for k, v in zip(self.takes, arguments, strict=True) if k in self.penalties
+                v
+                for k, v in zip(self.kind.takes, arguments, strict=True)
+                if k in self.kind.penalties
             )
             if penalised or call.d == 1 or np.any(call.X[:, 0] != 1):
                 return None
             call = call.but(X=call.X[:, 1:], intercept=True)
-        elif self.intercept:
+        elif self.kind.intercept:
             # With each point's mirror image added, the best intercept is zero and w is unchanged.
             weights = None if call.sample_weight is None else np.tile(call.sample_weight, 2)
             X, y = np.concatenate([call.X, -call.X]), np.concatenate([call.y, -call.y], axis=-1)
             call = Problem(X, y, sample_weight=weights, intercept=True)
-        factor = self.builtin_divisor(call)
-        given = dict(zip(self.takes, arguments, strict=True))
-        return call.given(**given | {name: factor * float(given[name]) for name in self.penalties})
+        factor = loss_divisor(self.kind.builtin_loss, call)
+        given = dict(zip(self.kind.takes, arguments, strict=True))
+        return call.given(
+            **given | {name: factor * float(given[name]) for name in self.kind.penalties}
+        )
 
-    def returned(self, kind: type[Subject], answer: Answer) -> Any:
-        if self.intercept and not self.symmetric:
+    def returned(self, kind: type, answer: Answer) -> Any:
+        if self.kind.intercept and not self.kind.symmetric:
             return np.append(answer["b"], answer["w"])
         return answer["w"]
 
-    def builtin_divisor(self, problem: Problem) -> float:
-        """What the built-in estimator divides the sum of the losses by."""
-        return problem.total_weight
 
-    def builtin_arguments(self, problem: Problem) -> list[Any]:
-        divisor = self.builtin_divisor(problem)
-        return [problem[n] / divisor if n in self.penalties else problem[n] for n in self.takes]
-
-
-# What a minimiser can be given.
-EVERY_EXTRA = ("intercept", "weights", "sparse", "float32", "offset", "randomised")
-
-
-@dataclass(frozen=True, eq=False)
-class Penalised(Regression):
-    """Libraries differ in what they add a penalty to, so `loss` has no default.
-
-    With weights on the rows, n is their sum.
-    """
-
-    loss: str | None = field(default=None, kw_only=True)
-
-    takes: ClassVar[tuple[str, ...]] = ("penalty",)
-    penalties: ClassVar[tuple[str, ...]] = ("penalty",)
-    class_parameters: ClassVar[Mapping[str, str]] = {"penalty": "alpha"}
-    any_rank = True
-    # Each convention, in words.
-    losses: ClassVar[Mapping[str, str]] = {"sum": "RSS", "mean": "RSS/n", "half-mean": "RSS/2n"}
-
-    def __post_init__(self) -> None:
-        if self.loss not in self.losses:
-            choices = ", ".join(f"{name} for {meaning}" for name, meaning in self.losses.items())
-            raise DeclarationError(
-                f"loss is {self.loss!r}. Say what the penalty of {self.title} is added to, with "
-                f"loss= or --loss: {choices}."
-            )
-        super().__post_init__()
-
-    @property
-    def description(self) -> str:
-        return f'{self.title} with loss="{self.loss}"'
-
-    def divisor(self, problem: Problem) -> float:
-        return loss_divisor(str(self.loss), problem)
-
-
-def loss_divisor(loss: str, problem: Problem) -> float:
-    return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
-
-
-def ties(subject: Kind) -> everyday.Scenarios:
+def ties(kind: Kind) -> everyday.Scenarios:
     """It is right when residuals tie: on a few whole values, and on rows that come twice."""
 
     def coarse(make: Maker, n: int, d: int) -> Problem:
@@ -131,7 +72,7 @@ def ties(subject: Kind) -> everyday.Scenarios:
 def ridge_under_stress(problem: Problem, strength: float | None) -> float:
     """Large enough to matter, and too small to hide the weakest direction."""
     sigma = problem.sigma
-    weakest = max(sigma[min(problem.n - 2, problem.d - 1)], 1e-16 * sigma[0])
+    weakest = max(sigma[min(problem.n - 2, problem.scale_free_rank - 1)], 1e-16 * sigma[0])
     return float(f"{(0.1 if strength is None else strength) * weakest**2:.1g}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from theoremcheck.subjects.estimator_classes import changed_parameters, parameters_of
+from theoremcheck.subjects.classes import changed_parameters, parameters_of
 
 from . import of_scipy, of_sklearn, of_statsmodels
 from .parameters import Adapter, Parameters

@@ -171,10 +171,10 @@ def _huber_regressor(target: Any, given: Parameters) -> Adapter:
         given.require("alpha", 0, "adds a ridge penalty")
     given.harmless("alpha", "epsilon", "fit_intercept", "warm_start")
     options = {
-        "parameters": {"alpha": 0},
-        "remarks": ("It is run with alpha=0, and its estimate of the scale is not judged.",),
+        "remarks": ("Its estimate of the scale is not judged.",),
         "most_fits": 2000,
-        **given.tightened("tol", 1e-2, tol=1e-10, max_iter=5000),
+        # Its default alpha of 1e-4 is meant to change nothing, and is held to that.
+        **given.tightened("tol", 1e-2, tol=1e-10, max_iter=5000, alpha=0),
     }
     return Adapter("huber-with-scale", target, _ANY_INPUT | options)
 

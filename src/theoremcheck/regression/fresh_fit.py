@@ -4,7 +4,7 @@ import copy
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -12,34 +12,16 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import DeclarationError
-
-from .calling import describe_exception
-
-
-def is_estimator(target: Any) -> bool:
-    return callable(getattr(target, "fit", None))
-
-
-def parameters_of(estimator: Any) -> dict[str, Any]:
-    """The settings of an instance, or the defaults of a class."""
-    if isinstance(estimator, type):
-        return {name: p.default for name, p in inspect.signature(estimator).parameters.items()}
-    return estimator.get_params() if hasattr(estimator, "get_params") else dict(vars(estimator))
-
-
-def changed_parameters(target: Any) -> dict[str, Any]:
-    """The settings of an instance that differ from the defaults of its class."""
-    if isinstance(target, type) or not hasattr(target, "get_params"):
-        return {}
-    defaults, own = parameters_of(type(target)), target.get_params()
-    return {k: v for k, v in own.items() if k in defaults and repr(v) != repr(defaults[k])}
+from theoremcheck.subjects.caller import describe_exception
+from theoremcheck.subjects.classes import parameters_of
 
 
 @dataclass(frozen=True)
 class FreshFit:
     """Fits a new copy of a class or an instance on each call.
 
-    `convention` turns the arguments of a call into parameters.
+    `convention` turns the arguments of a call into parameters. `scalers` come before it in a
+    pipeline.
     """
 
     estimator: Any
@@ -48,6 +30,10 @@ class FreshFit:
     intercept: bool
     own_arguments: Mapping[str, float]
     reports: Sequence[Callable[[Any], Any]] = ()
+    scalers: Sequence[Any] = ()
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "FreshFit":
+        return replace(self, settings={**self.settings, **settings})
 
     def new(self, *arguments: float, **settings: Any) -> Any:
         return _new(self.estimator, {**self.settings, **self.convention(*arguments), **settings})
@@ -170,3 +156,10 @@ def _derived(model: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
         for given in (own, {**own, **settings})
     )
     return {name: value for name, value in after.items() if repr(value) != repr(before.get(name))}
+
+
+def scaled(fit: FreshFit, X: Any, y: Any, *_: Any) -> Any:
+    """The X that a pipeline's scalers hand to its last step."""
+    for step in fit.scalers:
+        X = copy.deepcopy(step).fit_transform(X, y)
+    return X

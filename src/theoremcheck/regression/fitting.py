@@ -1,0 +1,213 @@
+"""From a problem to a call of the subject, and from its reply to an answer."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import DeclarationError
+from theoremcheck.subjects.caller import Call, Caller, Reply, Trouble, Warned
+from theoremcheck.subjects.classes import is_estimator
+from theoremcheck.subjects.in_process import InProcess
+from theoremcheck.subjects.spelling import Spelling, spelling_of
+from theoremcheck.subjects.subject import Subject, caller_of, name_of
+from theoremcheck.subjects.tolerances import tightened
+from theoremcheck.subjects.values import INTEGER_TYPES, InForm, numbers, shown
+
+from .fresh_fit import fresh_fit
+from .problem import SPARSE_LAYOUTS, Answer, Problem, Shapes
+
+SWITCHES = ("intercept", "weights", "sparse", "float32", "offset", "randomised", "many_responses")
+# What a declared domain may speak of, besides the arguments.
+_SIZES: dict[str, Callable[[Problem], Any]] = {
+    "n": lambda problem: problem.n,
+    "d": lambda problem: problem.d,
+    "rank": lambda problem: problem.scale_free_rank,
+}
+_FACTS: dict[str, Callable[[Problem], Any]] = {
+    "X": lambda problem: problem.X,
+    "y": lambda problem: problem.y,
+    "dense only": lambda problem: problem.layout not in SPARSE_LAYOUTS,
+    "arrays only": lambda problem: problem.layout != "DataFrame",
+    "floats only": lambda problem: problem.layout not in ("integer", *INTEGER_TYPES),
+    "full rank": lambda problem: problem.scale_free_rank == problem.d,
+    "positive weights": lambda problem: problem.rows == problem.n,
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An answer, or the `trouble` that prevented one and a `message` that completes "It ..."."""
+
+    answer: Answer = field(default_factory=dict)
+    trouble: Trouble = ""
+    message: str = ""
+    warnings: tuple[Warned, ...] = ()
+    modified: str = ""
+
+
+class Fitting:
+    """A problem's penalty is on the sum of the losses. A call's is in the subject's convention."""
+
+    def __init__(self, kind: Any) -> None:
+        self._kind = kind
+
+    def divisor(self, problem: Problem) -> float:
+        """What the subject divides the sum of its losses by, before it adds a penalty."""
+        return loss_divisor(getattr(self._kind, "loss", "sum"), problem)
+
+    def arguments(self, problem: Problem) -> dict[str, Any]:
+        divisor, kind = self.divisor(problem), self._kind
+        penalties = {name: float(problem[name] / divisor) for name in kind.penalties}
+        return {name: problem[name] for name in kind.takes} | penalties
+
+    def called_with(self, problem: Problem, arguments: Mapping[str, Any]) -> Problem:
+        """The problem that these data and arguments, in the subject's convention, stand for."""
+        divisor, penalties = self.divisor(problem), self._kind.penalties
+        return problem.given(
+            **{k: divisor * v if k in penalties else v for k, v in arguments.items()}
+        )
+
+    def pinned(self, problem: Problem) -> Problem:
+        """The problem with each argument that the subject's domain leaves no choice about."""
+        pins = {k: v for each in self._kind.subject.conditions for k, v in each.pins.items()}
+        pins = {name: value for name, value in pins.items() if name not in _SIZES}
+        return self.called_with(problem, pins) if pins else problem
+
+    def in_domain(self, problem: Problem) -> bool:
+        def fact(name: str) -> Any:
+            of = _SIZES.get(name) or _FACTS.get(name)
+            return of(problem) if of else self.arguments(problem)[name]
+
+        return all(each.holds(fact) for each in self._kind.subject.conditions)
+
+    def data(self, problem: Problem) -> dict[str, Any]:
+        return {name: {"X": problem.X, "y": problem.y.T}[name] for name in self._kind.data}
+
+    def call_for(self, problem: Problem) -> Call:
+        kind = self._kind
+        data = [InForm(values, problem.layout) for values in self.data(problem).values()]
+        seed = zlib.crc32(problem.X.tobytes() + problem.y.tobytes()) if kind.randomised else None
+        settings = {**({} if problem.stressed else kind.careful), **problem.settings}
+        arguments = [*data, *self.arguments(problem).values()]
+        return Call(arguments, problem.extras, seed, settings, problem.use)
+
+    def expect(self, problems: Sequence[Problem]) -> None:
+        """Start on the problems that are likely to be asked next, in this order."""
+        started = self._kind.subject.caller.start([self.call_for(each) for each in problems])
+        for problem, pending in zip(problems, started, strict=True):
+            vars(problem)["pending"] = pending
+
+    def ask(self, problem: Problem) -> Outcome:
+        if "pending" not in vars(problem):
+            self.expect([problem])
+        return self.outcome(problem, vars(problem).pop("pending")())
+
+    def outcome(self, problem: Problem, reply: Reply) -> Outcome:
+        if reply.trouble:
+            return Outcome({}, reply.trouble, reply.message, reply.warnings)
+        batch, shapes = problem.y.shape[:-1], self._kind.shapes(problem)
+        shapes = {name: None if shape is None else batch + shape for name, shape in shapes.items()}
+        try:
+            answer = _read(reply.value, shapes | problem.use.shapes if problem.use else shapes)
+        except ValueError as error:
+            return Outcome({}, "invalid", str(error), reply.warnings)
+        names = dict[int | str, str](enumerate([*self._kind.data, *self._kind.takes]))
+        modified = " and ".join(names.get(place, str(place)) for place in reply.modified)
+        return Outcome(answer, warnings=reply.warnings, modified=modified)
+
+
+def loss_divisor(loss: str, problem: Problem) -> float:
+    return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
+
+
+def _read(value: Any, shapes: Shapes) -> Answer:
+    if len(shapes) == 1:
+        if "w" in shapes and shapes["w"] and _is_weights_and_intercept(value):
+            raise ValueError(
+                f"returned {shown(value)} for w; if that is (w, b), declare the intercept"
+            )
+        value = (value,)
+    elif isinstance(value, dict) and value.keys() >= shapes.keys():
+        value = [value[name] for name in shapes]
+    several = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
+    if not (several and len(value) == len(shapes)):
+        wanted = f"{'the pair ' if len(shapes) == 2 else ''}({', '.join(shapes)})"
+        raise ValueError(f"returned {shown(value)} in place of {wanted}")
+    parts = zip(shapes.items(), value, strict=True)
+    return {name: numbers(part, name, shape) for (name, shape), part in parts}
+
+
+def _is_weights_and_intercept(value: Any) -> bool:
+    return (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and isinstance(value[0], list | np.ndarray)
+        and np.shape(value[0]) != np.shape(value[1])
+    )
+
+
+def declared(kind: Any) -> dict[str, Any]:
+    """What follows from a kind's options, once they are found to make sense."""
+    _require_sense(kind)
+    caller, spelling, found = calling(kind, kind.target, kind.convention)
+    name = kind.name or name_of(kind.target, kind.parameters)
+    subject = Subject(name, caller, spelling, [*_SIZES, *kind.takes], [*_FACTS]).narrow(kind.domain)
+    if stray := found.get("own_arguments", kind.own_arguments).keys() - set(kind.takes):
+        raise DeclarationError(
+            f"own_arguments holds {min(stray)!r}, but {kind.title} takes "
+            f"{' and '.join(kind.takes) or 'none'}. Correct it, or leave it out."
+        )
+    for option in SWITCHES:
+        if found.get(option, getattr(kind, option)) and option not in kind.understands:
+            remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"
+            raise DeclarationError(f"{option} does not apply to {kind.title}. {remedy}.")
+    chosen = " and ".join(f'{option}="{getattr(kind, option)}"' for option in kind.choices)
+    return found | {
+        "name": name,
+        "subject": subject,
+        "description": f"{kind.title} with {chosen}" if chosen else kind.title,
+        "tighter": kind.careful or tightened(kind.target, kind.parameters),
+        "labels_have_units": any(of_y for _, of_y in kind.dimensions.values()),
+    }
+
+
+def _require_sense(kind: Any) -> None:
+    for option, meanings in kind.choices.items():
+        if getattr(kind, option) not in meanings:
+            listed = ", ".join(f"{k} for {v}" if v else k for k, v in meanings.items())
+            flag = f"--{option}" if option in ("loss", "flavour") else f"--option {option}="
+            raise DeclarationError(
+                f"{option} is {getattr(kind, option)!r}. Say which one {kind.title} has, with "
+                f"{option}= or {flag}: {listed}."
+            )
+    for rtol in (kind.rtol, kind.sparse_rtol):
+        if not 0 <= rtol < 1:
+            raise DeclarationError(f"rtol is {rtol!r}. Pass a fraction, such as 1e-6.")
+    if kind.sparse_rtol and not kind.sparse:
+        raise DeclarationError("sparse_rtol applies to sparse input. Pass sparse=True as well.")
+
+
+def calling(kind: Any, target: Any, convention: Any) -> tuple[Caller, Spelling, dict[str, Any]]:
+    """How a target is called and written, and what that tells of the kind's options."""
+    keywords = [k for k, it in {"sample_weight": kind.weights, "offset": kind.offset}.items() if it]
+    if is_estimator(target) and kind.class_parameters is not None:
+        convention = convention or kind.class_parameters
+        fit = fresh_fit(
+            target, kind.parameters, kind.intercept, kind.takes, convention, dict.fromkeys(keywords)
+        )
+        own = kind.own_arguments or fit.own_arguments
+        return (
+            InProcess(replace(fit, reports=kind.class_reports, scalers=kind.scalers)),
+            spelling_of(target, fit.settings, convention=fit.convention),
+            {"intercept": fit.intercept, "own_arguments": own, "is_object": True},
+        )
+    if convention:
+        raise DeclarationError("convention applies to a class. In a function, convert there.")
+    caller = caller_of(
+        target, kind.parameters, [*kind.data, *kind.takes], keywords, kind.randomised
+    )
+    found = {"intercept": bool(kind.intercept), "is_object": False}
+    return caller, spelling_of(target, kind.parameters), found

@@ -1,0 +1,104 @@
+"""Guarded calls to a function in this process."""
+
+import inspect
+import random
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import Fit
+
+from .caller import Call, Caller, NotOffered, Pending, Reply, Warned, brief, describe_exception
+from .values import InForm, plain, same
+
+# These say nothing about the numbers, so they do not excuse a wrong answer.
+_HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
+
+
+class InProcess(Caller):
+    """A function takes its settings as keywords, unless it has `with_settings`."""
+
+    def __init__(self, function: Fit) -> None:
+        self.function, self._takes_rng = function, takes(function, "rng")
+
+    def start(self, calls: Sequence[Call]) -> list[Pending]:
+        return [partial(self.call, call) for call in calls]
+
+    def call(self, call: Call) -> Reply:
+        originals: dict[Any, Any] = {**dict(enumerate(call.arguments)), **call.keywords}
+        given = {place: _copy(value) for place, value in originals.items()}
+        arguments = [given[place] for place in range(len(call.arguments))]
+        keywords = {name: given[name] for name in call.keywords}
+        if self._takes_rng and call.seed is not None:
+            keywords["rng"] = np.random.default_rng(call.seed)
+        function = self._with(call.settings)
+        with _listening() as caught, nullcontext() if call.seed is None else _seeded(call.seed):
+            try:
+                function = partial(call.use, function) if call.use else function
+                value = plain(function(*arguments, **keywords))
+            except NotOffered as reason:
+                return Reply(trouble="not offered", message=str(reason))
+            except (Exception, SystemExit) as error:
+                return Reply(None, "raised", describe_exception(error), tuple(caught))
+        arrays = {k: getattr(v, "values", v) for k, v in originals.items() if _is_array(v)}
+        modified = tuple(place for place in arrays if not same(given[place], arrays[place]))
+        return Reply(value, warnings=tuple(caught), modified=modified)
+
+    def _with(self, settings: Mapping[str, Any]) -> Fit:
+        if hasattr(self.function, "with_settings"):
+            return self.function.with_settings(settings)
+        return partial(self.function, **settings) if settings else self.function
+
+
+def takes(function: Any, parameter: str) -> bool:
+    """Unless it is already bound."""
+    with suppress(TypeError, ValueError):  # Compiled code may have no signature.
+        bound = getattr(function, "keywords", ())
+        return parameter in inspect.signature(function).parameters and parameter not in bound
+    return False
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, InForm | np.ndarray)
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, InForm):
+        return value.made()
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """The global generators, so that a random answer comes out the same when it is replayed."""
+    pythons, numpys = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)  # noqa: NPY002
+
+
+@contextmanager
+def _listening() -> Iterator[dict[Warned, None]]:
+    caught: dict[Warned, None] = {}
+
+    def hear(message: Any, category: type, filename: str, lineno: int, *_: Any) -> None:
+        # With a stacklevel, every warning seems to come from our call. So find who raised it.
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_globals.get("__name__") in ("warnings", "_py_warnings"):
+            frame = frame.f_back
+        place = filename, lineno, frame.f_code.co_filename, frame.f_lineno
+        if not issubclass(category, _HOUSEKEEPING):
+            caught.setdefault(Warned(category.__name__, place, brief(str(message))))
+
+    with warnings.catch_warnings(action="always"):
+        warnings.showwarning = hear  # type: ignore[assignment]
+        yield caught
