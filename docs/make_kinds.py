@@ -5,7 +5,9 @@ python docs/make_kinds.py > docs/kinds.md
 
 import inspect
 
-from theoremcheck.kinds import table
+from theoremcheck.kinds import Kind, table
+
+SHARED = inspect.signature(Kind).parameters
 
 HEAD = """\
 # Kinds
@@ -23,7 +25,7 @@ kinds themselves. The first column is for [`verify --as`](verify.md), and the se
 def row(name: str) -> str:
     kind = table.kind_named(name)
     function, _, promise = " ".join(inspect.getdoc(kind).split("\n\n")[0].split()).partition(": ")
-    options = [each for each in ("loss", "flavour") if each in inspect.signature(kind).parameters]
+    options = [each for each in inspect.signature(kind).parameters if each not in SHARED]
     cells = [f"`{name}`", f"`{kind.__name__}`", f"`{function}`", promise.rstrip(".")]
     cells.append(", ".join([*options, *kind.understands]))
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"

@@ -12,7 +12,6 @@ from typing import Any
 
 from theoremcheck.kinds import Kind, Problem
 from theoremcheck.models import Assumption, NoiseLaw
-from theoremcheck.subjects.subject import Subject
 
 MODULES = ("", ".kinds", ".models", ".estimators", ".two_routes", ".typing")
 HEAD = """\
@@ -79,7 +78,7 @@ def entry(name: str, thing: Any) -> list[str]:
     if inspect.ismodule(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
         return [prose(thing)]
     if thing is Kind:
-        return [f"`{call(name, thing)}`", prose(Subject), prose(Kind), OF_KINDS]
+        return [f"`{call(name, thing)}`", prose(Kind), OF_KINDS]
     if thing is Problem:
         return [prose(thing), OF_KINDS]
     if inspect.isclass(thing) and issubclass(thing, Kind):

@@ -19,6 +19,7 @@ from ._lasso import elastic_net, lasso, non_negative
 from ._leave_one_out import leave_one_out
 from ._min_norm import min_norm
 from ._normal_equations import solve_normal_equations
+from ._pca import pca
 from ._polynomial import polynomial_features
 from ._qr import solve_qr
 from ._ridge import ridge
@@ -50,6 +51,7 @@ __all__ = [
     "logistic",
     "min_norm",
     "non_negative",
+    "pca",
     "poisson",
     "polynomial_features",
     "prediction_intervals",

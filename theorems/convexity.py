@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.linalg import norm
 
-from theoremcheck import Claims, Exact, LeastSquares, theorem
-from theoremcheck.estimators import gradient_descent, min_norm
+from theoremcheck import Claims, Exact, LeastSquares, kinds, theorem
+from theoremcheck.estimators import min_norm
 from theoremcheck.models import LinearModel, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 
@@ -45,7 +45,7 @@ def loss_le_chord(model: LinearModel, rng: Rng) -> Claims:
 @theorem(
     "convex.global",
     r"w_t \to \hat w = \operatorname{argmin} J \quad \text{for every } w_0",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[full_column_rank, stable_step],
     scenarios=QUICK_TO_CONVERGE,
     fails_when={

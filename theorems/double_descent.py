@@ -9,8 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.linalg import svdvals
 
-from theoremcheck import Caveat, Claims, Exact, Proportion, theorem
-from theoremcheck.estimators import min_norm
+from theoremcheck import Caveat, Claims, Exact, Proportion, kinds, theorem
 from theoremcheck.models import Assumption
 from theoremcheck.typing import Array, Fit, Rng
 
@@ -45,7 +44,7 @@ def usually_beats(
 @theorem(
     "dd.first_descent",
     r"\Pr\left(\mathrm{test}_{20} < \mathrm{test}_{2}\right) > \frac{1}{2}",
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[smooth_enough],
     scenarios={"bandwidth 1": standard},
     fails_when={"bandwidth 5": Experiment(bandwidth=5.0)},
@@ -72,7 +71,7 @@ def error_lt_of_more_features(fit: Fit, experiment: Experiment) -> Claims:
         r"\Pr\left(\mathrm{test}_{n} > \mathrm{test}_{d}\right) > \frac{1}{2}",
         r"d = 2,\; n/2,\; n - 5,\; n + 5",
     ],
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[unpenalised, resolved],
     scenarios={"100 rows": standard, "40 rows, no label noise": Experiment(n=40, tau=0.0)},
     fails_when={"a ridge penalty": Experiment(n=40, lam=0.02)},
@@ -109,7 +108,7 @@ def error_peaks_at_threshold(fit: Fit, experiment: Experiment, rng: Rng) -> Clai
 @theorem(
     "dd.interpolate",
     r"d \ge n \implies \mathrm{train}_d = 0",
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[unpenalised, distinct],
     scenarios={"100 rows": standard},
     fails_when={
@@ -135,7 +134,7 @@ def train_error_eq_zero_of_wide(fit: Fit, experiment: Experiment, rng: Rng) -> C
         r"\Pr\left(\mathrm{test}_{400} < \mathrm{test}_{d}\right) > \frac{1}{2}",
         r"d = 10,\; 20,\; 30,\; 40,\; 70",
     ],
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[middling],
     scenarios={"bandwidth 1": standard},
     fails_when={
@@ -166,7 +165,7 @@ def error_lt_of_overparameterised(fit: Fit, experiment: Experiment) -> Claims:
 @theorem(
     "dd.sigma_min",
     r"\sigma_{\min}(X_d) \ge \sigma_{\min}(X_n) \quad \text{for every } d",
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[nested],
     scenarios={"100 rows": standard, "6 rows": {"experiment": Experiment(n=6), "repetitions": 32}},
     fails_when={

@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.linalg import norm
 
-from theoremcheck import Caveat, Claims, Exact, theorem
-from theoremcheck.estimators import gradient_descent
+from theoremcheck import Caveat, Claims, Exact, kinds, theorem
 from theoremcheck.models import Assumption, LinearModel, any_model, full_column_rank
 from theoremcheck.typing import Array, Fit, Rng
 
@@ -43,7 +42,7 @@ def error_left(fit: Fit, J: Objective, eta: float, steps: int) -> Array:
         r"J(w - \eta \nabla J) \le J(w + z)",
         r"\text{if } \|z\| = \eta \|\nabla J\| \text{ and } \angle(z, -\nabla J) \ge \theta",
     ],
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[
         Assumption(
             "the step is short: 0 < ηh₁ ≤ 2(1 − cos θ)",
@@ -100,7 +99,7 @@ def loss_step_le_of_short_step(
 @theorem(
     "gd.recursion",
     r"w_t - \hat w = (I - \eta H)^t (w_0 - \hat w)",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     scenarios=EVERY_SHAPE,
     names=("error recursion of gradient descent", "Richardson iteration"),
 )
@@ -123,7 +122,7 @@ def descent_error_eq_pow(fit: Fit, model: LinearModel, rng: Rng) -> Claims:
         r"w_t \text{ converges to a minimiser from every start}",
         r"\text{and does so only if } 0 < \eta < \frac{2}{h_1} = \frac{2n}{\sigma_1^2}",
     ],
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[Assumption("0 < η < 2/h₁, for the first line", lambda share: 0 < share < 1)],
     scenarios={
         "tall": tall,
@@ -172,7 +171,7 @@ def descent_converges_iff_step_lt(
 @theorem(
     "gd.optimal",
     r"\operatorname{argmin}_\eta \max_i |1 - \eta h_i| = \eta^\star = \frac{2}{h_1 + \mu}",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[full_column_rank],
     scenarios=EVERY_FULL_COLUMN_RANK,
     caveats=[
@@ -210,7 +209,7 @@ def worst_contraction_min_at_best_step(fit: Fit, model: LinearModel, rng: Rng) -
         r"J(w_t) - J(\hat w) \le \rho^{2t} (J(w_0) - J(\hat w))",
         r"\rho = \frac{\kappa - 1}{\kappa + 1}, \quad \kappa = \kappa(H) = \kappa(X)^2",
     ],
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[full_column_rank, Assumption("η = η*", lambda share: share == 1)],
     scenarios=EVERY_FULL_COLUMN_RANK,
     fails_when={"half the best step": {"model": tall, "share": 0.5}},
@@ -239,7 +238,7 @@ def descent_error_le_rate_pow(fit: Fit, model: LinearModel, rng: Rng, share: flo
 @theorem(
     "gd.stop",
     r"\|w - \hat w\| \le \|\nabla J(w)\| / \mu",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[full_column_rank],
     scenarios=QUICK_TO_CONVERGE,
     fails_when={"rank deficient": deficient},

@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theoremcheck import Claims, Exact, theorem, two_routes
-from theoremcheck.estimators import gradient_descent
+from theoremcheck import Claims, Exact, kinds, theorem, two_routes
 from theoremcheck.models import (
     Assumption,
     LinearModel,
@@ -63,7 +62,7 @@ def first_iterates(fit: Fit, model: LinearModel, rng: Rng, spread: float) -> tup
 @theorem(
     "gd.rowspace",
     r"w_t \in \operatorname{row}(X) \text{ for all } t",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[zero_start],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
@@ -85,7 +84,7 @@ def iterate_mem_row_space(fit: Fit, model: LinearModel, rng: Rng, spread: float 
 @theorem(
     "gd.iterate_minnorm",
     r"w_t = X^+ X w_t",
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[zero_start],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
@@ -107,7 +106,7 @@ def iterate_eq_min_norm_of_predictions(
 @theorem(
     "gd.minnorm_limit",
     [r"w_t \to X^+ y", r"\text{from any start, } w_t \to X^+ y + (I - X^+ X)\, w_0"],
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[Assumption("w₀ = 0, for the first line", zero_start.test), stable_step],
     scenarios=WITH_NULL_SPACE,
     fails_when=RANDOM_START,
@@ -140,7 +139,7 @@ def descent_tendsto_min_norm(
         r"\mathbb{E}\,\|w_t - w^\star\|^2 = \|w^\star_\perp\|^2"
         r" + \sum_{i=1}^r (1 - f_i)^2 c_i^2 + \frac{f_i^2 \tau^2}{\sigma_i^2}",
     ],
-    about=gradient_descent,
+    about=kinds.GradientDescent,
     assuming=[
         linear_mean,
         white_noise,

@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from theoremcheck import Caveat, Claims, Exact, Mean, theorem
-from theoremcheck.estimators import sgd
+from theoremcheck import Caveat, Claims, Exact, Mean, kinds, theorem
 from theoremcheck.models import Assumption
 from theoremcheck.typing import Array, Fit, Rng
 
@@ -20,7 +19,7 @@ from ._stochastic import line, location, plane
         r"g_B = \frac{1}{m} \sum_{i \in B} g_i, \quad \mathbb{E}\, g_B = \nabla J",
         r"\operatorname{Cov} g_B = \Sigma / m",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[runs.with_replacement],
     scenarios={
         "a line, 3 rows": line,
@@ -77,7 +76,7 @@ def batch_gradient_cov_eq(
         r"\frac{\eta \operatorname{tr} \Sigma}{4m} \le \mathbb{E}\,J(w_\infty) - J(\hat w)"
         r" \le \frac{\eta \operatorname{tr} \Sigma}{m (4 - 2\eta R^2)}",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[runs.independent_columns, runs.with_replacement, runs.safe_step],
     scenarios={
         "a location, 4 rows": {"J": location, "eta": 0.2, "m": 4},
@@ -99,7 +98,7 @@ def batch_floor_eq(fit: Fit, J: Objective, eta: float, m: int, order: str = "ran
 @theorem(
     "batch.epoch",
     r"\text{one pass} = n / m \text{ updates, of } m \text{ rows each}",
-    about=sgd,
+    about=kinds.SGD,
     assuming=[Assumption("m divides n", lambda n, m: n % m == 0)],
     scenarios={
         "batches of 4": {"n": 12, "m": 4},
@@ -134,7 +133,7 @@ def updates_per_pass_eq(fit: Fit, n: int, m: int, rng: Rng) -> Claims:
         r"\text{as } m\eta R^2 \to 0 \text{ with } N\eta \text{ fixed}",
         r"e = \mathbb{E}\,\|w - \hat w\|^2 \text{ after } N \text{ rows}",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[
         Assumption(
             "mηR² is near its limit, 0: here at most ¼",

@@ -9,8 +9,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from theoremcheck import Caveat, Claims, Exact, LeastSquares, Mean, MinNorm, Proportion, theorem
-from theoremcheck.estimators import min_norm
+from theoremcheck import (
+    Caveat,
+    Claims,
+    Exact,
+    LeastSquares,
+    Mean,
+    MinNorm,
+    Proportion,
+    kinds,
+    theorem,
+)
 from theoremcheck.models import (
     Assumption,
     LinearModel,
@@ -94,7 +103,7 @@ def excess_risk(population: Population, n: Array) -> Array:
 @theorem(
     "erm.holdout",
     r"\mathbb{E}\,[\hat R_{\text{test}}(\hat w) \mid \hat w] = R(\hat w)",
-    about=min_norm,
+    about=kinds.MinNorm,
     assuming=[independent_points, unused_test_set],
     scenarios={
         "Gaussian": Population(2),

@@ -5,7 +5,7 @@ import scipy
 from numpy.linalg import cond, matrix_rank
 from numpy.typing import ArrayLike
 
-from theoremcheck import Caveat, Claims, Exact, LeastSquares, Ridge, theorem
+from theoremcheck import Caveat, Claims, Exact, LeastSquares, Ridge, kinds, theorem
 from theoremcheck.estimators import (
     gradient_descent,
     min_norm,
@@ -167,7 +167,7 @@ def ridge_predictions_ne_of_scale_columns(
         r"\kappa(H) \ge (s_{\max} / s_{\min})^2 \quad \text{before scaling}",
         r"\kappa(H) = 1 \quad \text{for uncorrelated z-scores}",
     ],
-    about=scale_zscore,
+    about=kinds.StandardScaler,
     assuming=[
         Assumption("the features are uncorrelated, for the second line", lambda rho: rho == 0)
     ],
@@ -208,7 +208,7 @@ def condition_zscore_eq_one_of_uncorrelated(
 @theorem(
     "scale.zscore",
     r"z = \frac{x - \bar x}{s}, \quad \bar z = 0, \quad \frac{1}{n} \sum_i z_i^2 = 1",
-    about=scale_zscore,
+    about=kinds.StandardScaler,
     assuming=[training_data, varying_columns],
     scenarios=FEATURES,
     fails_when=NEW_DATA,
@@ -232,7 +232,7 @@ def zscore_moments_eq(scale: Fit, model: LinearModel, training_rows: int | None 
 @theorem(
     "scale.minmax",
     r"z = \frac{x - \min x}{\max x - \min x}, \quad \min z = 0, \quad \max z = 1",
-    about=scale_minmax,
+    about=kinds.MinMaxScaler,
     assuming=[training_data, varying_columns],
     scenarios=FEATURES,
     fails_when=NEW_DATA,
@@ -259,7 +259,7 @@ def minmax_range_eq(scale: Fit, model: LinearModel, training_rows: int | None = 
         r"z = \frac{x - \operatorname{median} x}{\operatorname{IQR} x}",
         r"\text{raising the } k \text{ largest values changes no other } z",
     ],
-    about=scale_robust,
+    about=kinds.RobustScaler,
     assuming=[
         Assumption("IQR > 0", lambda model: np.ptp(np.quantile(model.X, [0.25, 0.75], 0), 0).all()),
         Assumption("k < n/4", lambda model, outliers: 4 * (outliers or 0) < model.n),

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from theoremcheck import Caveat, Claims, Exact, Mean, theorem
-from theoremcheck.estimators import sgd
+from theoremcheck import Caveat, Claims, Exact, Mean, kinds, theorem
 from theoremcheck.models import Assumption, LinearModel
 from theoremcheck.typing import Array, Fit, Rng
 
@@ -30,7 +29,7 @@ settles = Assumption(
     "sgd.lms",
     r"w \leftarrow w - \eta \nabla \frac{(x_i^\top w - y_i)^2}{2}"
     r" = w + \eta\, (y_i - x_i^\top w)\, x_i",
-    about=sgd,
+    about=kinds.SGD,
     scenarios=ANY_DATA,
     names=("LMS rule", "Widrow–Hoff rule", "delta rule"),
     source="Widrow and Hoff (1960)",
@@ -49,7 +48,7 @@ def sgd_step_eq_lms(fit: Fit, J: Objective, rng: Rng) -> Claims:
 @theorem(
     "sgd.unbiased",
     r"\mathbb{E}\, g_i(w) = \nabla J(w), \quad g_i(w) = x_i (x_i^\top w - y_i)",
-    about=sgd,
+    about=kinds.SGD,
     assuming=[Assumption("every row is equally likely", lambda odds: np.ptp(odds) == 0)],
     scenarios=ANY_DATA,
     fails_when={"long rows drawn more often": {"J": line, "odds": [1, 2, 5, 10]}},
@@ -78,7 +77,7 @@ def mean_row_gradient_eq(fit: Fit, J: Objective, rng: Rng, odds: int | list[int]
         r" = \frac{1}{n} \sum_i \|g_i\|^2 - \|\nabla J\|^2",
         r"\operatorname{tr} \Sigma > 0 \quad \text{even at } \hat w",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[runs.noisy_gradients],
     scenarios=ANY_DATA,
     fails_when={
@@ -125,7 +124,7 @@ def gradient_noise_pos_at_minimiser(fit: Fit, J: Objective, rng: Rng) -> Claims:
         r"\frac{\eta \operatorname{tr} \Sigma}{4} \le \mathbb{E}\,J(w_\infty) - J(\hat w)"
         r" \le \frac{\eta \operatorname{tr} \Sigma}{4 - 2\eta R^2}",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[runs.independent_columns, runs.with_replacement, runs.safe_step],
     scenarios=runs.SMALL_DATA,
     fails_when={
@@ -198,7 +197,7 @@ def follows(fit: Fit, J: Objective, eta: Callable[..., Array], errors: Array) ->
 @theorem(
     "sgd.robbins_monro",
     r"\mathbb{E}\,\|w_t - \hat w\|^2 \to 0",
-    about=sgd,
+    about=kinds.SGD,
     assuming=[
         runs.independent_columns,
         Assumption("every ηₜ > 0, and Σηₜ = ∞", lambda power: power <= 1),
@@ -241,7 +240,7 @@ def sgd_tendsto_of_robbins_monro(fit: Fit, J: Objective, rng: Rng, power: float 
         r"\eta_t = \eta_0 / (t + t_0): \quad e_t \asymp 1 / t",
         r"\text{in each case } e_t \le e_0 + \operatorname{tr} \Sigma / (\mu R^2)",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[
         runs.independent_columns,
         runs.noisy_gradients,
@@ -306,7 +305,7 @@ def sgd_rate_eq(
         r"\mathbb{E}\,\|w_\infty - \hat w\|^2"
         r" \ge \frac{\eta \operatorname{tr} H^{-1} \Sigma}{2(1 - \beta)}",
     ],
-    about=sgd,
+    about=kinds.SGD,
     assuming=[
         runs.independent_columns,
         Assumption("0 ≤ β < 1", lambda beta: 0 <= beta < 1),

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.linalg import matrix_rank, norm
 
-from theoremcheck import Caveat, Claims, Exact, theorem, two_routes
-from theoremcheck.estimators import solve_svd, truncated_svd
+from theoremcheck import Caveat, Claims, Exact, kinds, theorem, two_routes
+from theoremcheck.estimators import solve_svd
 from theoremcheck.models import Assumption, LinearModel, any_model, design, linear_mean, white_noise
 from theoremcheck.typing import Array, Fit
 
@@ -98,7 +98,7 @@ def thresholded_eq(fit: Fit, X: Array, cutoff: float = 1e-10) -> Claims:
         r"\hat w_k = \sum_{i=1}^r f_i\, \frac{u_i^\top y}{\sigma_i}\, v_i",
         r"f_i = 1 \text{ for } i \le k, \qquad f_i = 0 \text{ for } i > k",
     ],
-    about=truncated_svd,
+    about=kinds.TruncatedSVD,
     assuming=[no_tie],
     scenarios={**EVERY_SHAPE, "any design": any_model().filter(no_tie.test)},
     fails_when={"a tie at the cut": tall.but(X=design(12, 4, [5.0, 2.1, 2.1, 1.6]))},
@@ -125,7 +125,7 @@ def truncated_eq_filter(fit: Fit, model: LinearModel) -> Claims:
     "tsvd.risk",
     r"\mathbb{E}\,\|\hat w_k - w^\star\|^2 = \|w^\star_\perp\|^2"
     r" + \sum_{i > k} c_i^2 + \tau^2 \sum_{i \le k} \sigma_i^{-2}",
-    about=truncated_svd,
+    about=kinds.TruncatedSVD,
     assuming=[linear_mean, white_noise, no_tie],
     scenarios=FEW,
     fails_when={"correlated noise": smallest.correlated()},

@@ -45,5 +45,6 @@ from .testing.assertions import assert_proportion as assert_proportion
 from .testing.assertions import assert_quantile as assert_quantile
 from .testing.assertions import assert_rate as assert_rate
 from .testing.assertions import assert_same_law as assert_same_law
+from .testing.kind_check import check_kind as check_kind
 from .testing.verify_decorator import verify as verify
 from .verification.targets import as_function as as_function

@@ -132,7 +132,7 @@ def test_a_broken_file_costs_only_its_own_row(cli, homework, folder):
 
 
 def test_an_interrupted_run_writes_no_marks(cli, homework, folder, monkeypatch):
-    monkeypatch.setattr("theoremcheck.cli.verify.interrupted", lambda: True)
+    monkeypatch.setattr("theoremcheck.verification.run.interrupted", lambda: True)
     assert cli(f"{homework} --marks marks.csv")[0] == 130
     assert not (folder / "marks.csv").exists()
 

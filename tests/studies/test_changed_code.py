@@ -5,6 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from theoremcheck import DeclarationError, study
+from theoremcheck.studies.fingerprint import fingerprint
 
 
 def sample(rng):
@@ -43,3 +44,16 @@ def test_a_generator_that_seeds_itself_in_one_cell_is_refused():
 
     with pytest.raises(DeclarationError, match="does not use its rng in n"):
         study(generate, {"m": np.mean}, {"n": [5, 10]}, truth=0.0, reps=20)
+
+
+def test_a_helper_that_is_imported_inside_a_method_is_part_of_its_code(write, monkeypatch, folder):
+    def method(x):
+        import edited_helper
+
+        return edited_helper.centre(x)
+
+    monkeypatch.syspath_prepend(folder)
+    write("edited_helper.py", "def centre(x): return x.mean()")
+    before = fingerprint(method)
+    write("edited_helper.py", "def centre(x): return x.clip(-3, 3).mean()")
+    assert fingerprint(method) != before

@@ -56,7 +56,4 @@ WAYS = {
         f"class Test{name}:\n    class TestInner:\n" + declaration(id, value, name, " " * 8)
     ),
     "wrapped": lambda id, value, name: "@(lambda f: None)\n" + declaration(id, value, name),
-    "in a test": lambda id, value, name: (
-        f"def test_{id.replace('.', '_')}():\n" + declaration(id, value, name, "    ")
-    ),
 }

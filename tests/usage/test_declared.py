@@ -1,33 +1,47 @@
 """Whatever is declared under pytest is judged, or refused aloud."""
 
-import textwrap
-
-import numpy as np
 import pytest
 from declaring import CHECKED, HEADER, WAYS, declaration, failed
 
 
-@pytest.mark.parametrize("seed", range(44))
-def test_one_false_theorem_among_true_ones_is_always_red(run, seed):
-    rng = np.random.default_rng(seed)
-    places = ["test_a", "test_b", "conftest", "helper"]
-    files = dict.fromkeys(places, "") | {"test_b": "import helper\n"}
-    false = rng.integers(6)
-    for number in range(6):
-        way = list(WAYS)[seed % len(WAYS) if number == false else rng.integers(len(WAYS))]
-        place = rng.choice(places[:2] if way == "in a test" else places)
-        name = rng.choice(["claim", "claim", "test_claim", "other"])
-        files[place] += WAYS[way](f"t.{number}", 2 if number == false else 1, name)
-    workers = ["-n", "2"] if seed % 9 == 0 else []
-    status, output, results = run(*workers, **files)
-    assert (status, failed(results), len(results)) == (1, [f"t.{false}"], 6), output
+@pytest.mark.parametrize("way", WAYS)
+def test_one_false_theorem_among_true_ones_is_red_however_it_is_declared(run, way):
+    test_a = "".join(
+        WAYS[each](f"t.{n}", 1 + (each == way), "claim") for n, each in enumerate(WAYS)
+    )
+    status, output, results = run(test_a=test_a)
+    assert (status, failed(results), len(results)) == (
+        1,
+        [f"t.{list(WAYS).index(way)}"],
+        len(WAYS),
+    ), output
 
 
-@pytest.mark.parametrize("home", ["tests/zz/conftest", "lemmas_test"])
-def test_a_theorem_runs_though_no_test_file_brings_it_in(run, pytester, home):
-    (pytester.path / "tests/zz").mkdir(parents=True)
-    files = {"lemmas_test": "", "tests/a_test": "import lemmas_test\ndef test_it(): pass"}
-    assert failed(run("tests", **files | {home: declaration("t", 2)})[2]) == ["t"]
+NOT_COLLECTED = {
+    "in a conftest": {"conftest": declaration("t", 1)},
+    "in a helper": {"helper": declaration("t", 1), "test_b": "import helper"},
+    "in a script": {
+        "lemmas": declaration("t", 1),
+        "conftest": "import runpy\nrunpy.run_path('lemmas.py')",
+    },
+    "in a test": {"test_b": "def test_it():\n" + declaration("t", 1, indent="    ")},
+}
+
+
+@pytest.mark.parametrize("where", NOT_COLLECTED)
+def test_a_theorem_that_is_not_collected_is_an_error(run, where):
+    status, output, _ = run(test_a=CHECKED, **NOT_COLLECTED[where])
+    assert (status != 0, "The theorem t, of " in output) == (True, True), output
+
+
+@pytest.mark.slow
+def test_so_it_is_under_xdist(run):
+    status, output, _ = run("-n", "1", apart=True, test_a=CHECKED, **NOT_COLLECTED["in a helper"])
+    assert (status != 0, "declared and not collected" in output) == (True, True), output
+
+
+def test_a_helpers_theorem_runs_in_the_file_that_imports_it(run):
+    assert failed(run(helper=declaration("t", 2), test_a="from helper import claim")[2]) == ["t"]
 
 
 VERIFIED = "@verify(MinNorm(lambda X, y: np.linalg.lstsq(X, y)[0]))\ndef {}(check): check()\n"
@@ -64,35 +78,11 @@ def test_a_claim_that_a_test_returns_is_refused_in_any_wrapping(run, test):
             "helper": declaration("t", 2),
             "test_b": "from helper import *\npytestmark = pytest.mark.skip",
         },
-        {"helper": declaration("t", 1)}
-        | dict.fromkeys(["test_b", "test_c"], "import runpy\nrunpy.run_path('helper.py')"),
     ],
-    ids=["half imported", "skipped by its importer", "run twice"],
+    ids=["half imported", "skipped by its importer"],
 )
 def test_a_helpers_theorem_is_no_false_alarm(run, files):
     assert run(test_a=CHECKED, **files)[0] == 0
-
-
-@pytest.mark.parametrize("workers", [[], ["-n", "1"]])
-@pytest.mark.parametrize(
-    "conftest",
-    [
-        "import runpy\nrunpy.run_path('lemmas.py')",
-        "def pytest_configure():\n" + declaration("t", 2, indent="    "),
-        "import pathlib\nexec(pathlib.Path('lemmas.py').read_text(), {})",
-    ],
-    ids=["by path", "in a hook", "from text"],
-)
-def test_a_theorem_runs_though_no_module_holds_it(run, conftest, workers):
-    files = {"conftest": conftest, "lemmas": declaration("t", 2), "test_it": CHECKED}
-    assert failed(run(*workers, apart=True, **files)[2]) == ["t"]
-
-
-def test_every_theorem_that_a_test_declares_is_run(run):
-    empty = 'theorem("empty")(lambda: Exact([], equals=1))\n'
-    body = textwrap.indent(empty + declaration("a", 2) + declaration("b", 2), "    ")
-    status, _, results = run(test_it="def test_it():\n" + body)
-    assert (status, failed(results)) == (1, ["a", "b"])
 
 
 @pytest.mark.usefixtures("_imported_once")
@@ -158,7 +148,7 @@ def test_a_claim_that_nobody_judged_is_red_and_names_the_assertion(run):
 
 
 def test_last_failed_is_not_green_while_a_failed_theorem_was_not_run(run, pytester):
-    files = {"helper": declaration("t", 2), "test_a": "import helper\n" + CHECKED}
+    files = {"helper": declaration("t", 2), "test_a": "from helper import claim\n" + CHECKED}
     files["test_b"] = "import os\ndef test_it(): assert os.path.exists('mended')"
     assert run(apart=True, **files)[0] == 1
     (pytester.path / "mended").touch()

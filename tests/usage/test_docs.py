@@ -96,8 +96,8 @@ def test_the_readme_counts_the_theorems_as_the_index_does():
     assert totals in " ".join(text("README.md").split())
 
 
-def test_conformance_names_no_kind():
-    code = "".join(path.read_text("utf-8") for path in ROOT.glob("src/*/conformance/*.py"))
+def test_the_engine_of_regression_names_no_kind():
+    code = "".join(path.read_text("utf-8") for path in ROOT.glob("src/*/regression/*.py"))
     names = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
     assert not names & {table.kind_named(name).__name__ for name in table.names()}
 

@@ -13,6 +13,8 @@ from zoo import first_red, results
 import theoremcheck
 from theoremcheck import DeclarationError, verify
 from theoremcheck.checks.check import Settings
+from theoremcheck.checks.effort import Effort
+from theoremcheck.checks.verifiable import Scope
 from theoremcheck.kinds import table
 from theoremcheck.verification.targets import as_subject
 
@@ -62,10 +64,9 @@ def test_an_option_reaches_the_subject_or_is_refused(kind, option):
 def test_so_it_does_for_every_kind_in_the_table(name, option):
     options, shows = OPTIONS.get(option, ({"offset": True}, lambda X, y, given: "offset" in given))
     kind, seen = table.kind_named(name), []
-    needed = {"loss": "sum"} if hasattr(kind, "losses") else {}
-    needed |= {"flavour": kind.flavours[0]} if hasattr(kind, "flavours") else {}
+    needed = {name: next(iter(words)) for name, words in kind.choices.items()}
 
-    def spy(X, y, *arguments, **keywords):
+    def spy(X, y=None, *arguments, **keywords):
         seen.append(shows(X, y, keywords))
         raise NotImplementedError
 
@@ -109,7 +110,7 @@ def test_an_accuracy_moves_the_verdict(kind):
 @pytest.mark.parametrize("kind", SUBJECTS)
 def test_a_name_an_intercept_and_leave_to_overwrite_are_acted_on_or_refused(kind):
     assert next(results(answering(kind, name="mine"), "everyday.types")).subject == "mine"
-    assert "overwrite" in answering(kind, overwrites=True).notes[0]
+    assert "overwrite" in answering(kind, overwrites=True).plan(Scope(Effort(quick=True))).notes[0]
     try:
         summary = first_red(answering(kind, intercept=True), "everyday.shapes").summary
     except DeclarationError as refusal:

@@ -105,3 +105,21 @@ def test_conjugate_gradients_is_marked_above_a_ridge_that_gives_up():
         return ridge_cg(X, y, penalty, tol=1e-14)
 
     assert first_red(kinds.Ridge(gives_up, loss="sum"), **QUICK)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "check"),
+    [
+        ("ridge_minimize", 0, "ridge.too_large.tall"),
+        ("gamma_fisher_scoring", 2, "everyday.draws.batch 01"),
+        ("lasso_coordinate_descent", 3, "everyday.draws.batch 09"),
+    ],
+)
+def test_a_rare_stall_or_cycle_is_no_wrong_formula(name, seed, check):
+    assert first_red(subject(name), check, seed=seed) is None
+
+
+def test_the_case_that_is_shown_is_one_that_the_fault_explains():
+    found = first_red(subject("logistic_minimize", slip=1.01), **QUICK)
+    assert "multiplied by 1.01" in found.cause
+    assert "penalty = 0.0\n" not in found.example

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression, PoissonRegressor
+from sklearn.linear_model import HuberRegressor, LogisticRegression, PoissonRegressor
 from zoo import first_red, results
 from zoo.sound import lstsq
 
@@ -120,3 +120,10 @@ def test_a_multinomial_fit_to_two_classes_is_refused():
     model = LogisticRegression()
     with pytest.raises(DeclarationError, match="multi_class"):
         as_function(model, parameters={"multi_class": "multinomial"})
+
+
+def test_a_default_penalty_that_spoils_the_users_fit_is_not_taken_away():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"area": rng.normal(size=100)})
+    frame["yen"] = 4e7 + 1e7 * frame.area + rng.normal(0, 4e6, 100)
+    assert first_red(HuberRegressor, "design.exact", design=OwnDesign.from_frame(frame, "yen"))

@@ -17,6 +17,13 @@ from .logistic import Logistic as Logistic
 from .min_norm import MinNorm as MinNorm
 from .minimises import Minimises as Minimises
 from .non_negative import NonNegative as NonNegative
+from .of_routines import PCA as PCA
+from .of_routines import SGD as SGD
+from .of_routines import GradientDescent as GradientDescent
+from .of_routines import MinMaxScaler as MinMaxScaler
+from .of_routines import RobustScaler as RobustScaler
+from .of_routines import StandardScaler as StandardScaler
+from .of_routines import TruncatedSVD as TruncatedSVD
 from .poisson import Poisson as Poisson
 from .prediction_intervals import PredictionIntervals as PredictionIntervals
 from .quantile import Quantile as Quantile

@@ -8,11 +8,11 @@ import numpy as np
 from theoremcheck._base import EPSILON
 from theoremcheck.regression import hooks
 from theoremcheck.regression.fitting import calling
+from theoremcheck.regression.toolkit import Answer, NoAnswer, Problem, once_per_problem, stress
 from theoremcheck.subjects.caller import Caller
 from theoremcheck.subjects.subject import name_of
 
 from .custom import Compared
-from .toolkit import Answer, NoAnswer, Problem, once_per_problem, stress
 
 
 class AgreesWith(Compared):

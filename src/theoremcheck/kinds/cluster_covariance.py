@@ -12,8 +12,16 @@ from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import suspects
 from theoremcheck.regression.shared.sandwich import JudgingAFlavour, Sandwich, ServingAFlavour
 from theoremcheck.regression.shared.uncertainty import PreciseFit
-
-from .toolkit import Answer, Kind, Maker, Problem, Sample, Suspect, everyday, precise
+from theoremcheck.regression.toolkit import (
+    Answer,
+    Kind,
+    Maker,
+    Problem,
+    Sample,
+    Suspect,
+    everyday,
+    precise,
+)
 
 
 def clusters(kind: Kind) -> everyday.Scenarios:

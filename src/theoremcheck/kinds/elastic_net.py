@@ -10,8 +10,7 @@ from theoremcheck.regression.shared import sticky, suspects
 from theoremcheck.regression.shared.minimiser import among_the_usual, penalty_suspects
 from theoremcheck.regression.shared.objective import SQUARES, Objective
 from theoremcheck.regression.shared.weights import ridge_under_stress
-
-from .toolkit import Problem, Sample, Suspect, everyday, stress
+from theoremcheck.regression.toolkit import Problem, Sample, Suspect, everyday, stress
 
 
 class ElasticNet(sticky.Sparse):

@@ -13,8 +13,7 @@ from theoremcheck.regression.shared.uncertainty import (
     Uncertainty,
     beta_tail,
 )
-
-from .toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
+from theoremcheck.regression.toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
 
 
 class FTest(Uncertainty):

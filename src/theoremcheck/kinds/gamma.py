@@ -4,10 +4,10 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.kind import Range
 from theoremcheck.regression.shared import glm
 from theoremcheck.regression.shared.objective import Loss
-
-from .toolkit import Kind, Problem, everyday, stress
+from theoremcheck.regression.toolkit import Kind, Problem, everyday, stress
 
 
 def labels(kind: Kind) -> everyday.Scenarios:
@@ -45,7 +45,7 @@ class Gamma(glm.GLM):
 
     title = "gamma regression"
     builtin = estimators.gamma
-    allowed_labels = glm.Labels("above 0", lambda y: y > 0)
+    allowed_labels = Range("above 0", lambda y: y > 0)
     largest_label = 1e6
     of_a_row = Loss(
         value=lambda eta, y: y * np.exp(-eta) + eta,

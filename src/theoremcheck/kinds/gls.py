@@ -7,9 +7,17 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression.shared import suspects, uncertainty
+from theoremcheck.regression.toolkit import (
+    Answer,
+    Problem,
+    Sample,
+    Shapes,
+    Suspect,
+    once_per_problem,
+    precise,
+)
 
 from .inference import Inference
-from .toolkit import Answer, Problem, Sample, Shapes, Suspect, once_per_problem, precise
 
 
 class GLS(uncertainty.Uncertainty):

@@ -10,8 +10,16 @@ from theoremcheck._base import Rng
 from theoremcheck.regression.shared import suspects
 from theoremcheck.regression.shared.sandwich import Sandwich
 from theoremcheck.regression.shared.uncertainty import PreciseFit
-
-from .toolkit import Answer, Kind, Problem, Sample, Suspect, everyday, invariants, precise
+from theoremcheck.regression.toolkit import (
+    Answer,
+    Kind,
+    Problem,
+    Sample,
+    Suspect,
+    everyday,
+    invariants,
+    precise,
+)
 
 
 def lags(kind: Kind) -> everyday.Scenarios:

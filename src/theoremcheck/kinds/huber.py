@@ -11,8 +11,7 @@ from theoremcheck.regression.shared import spectral, suspects
 from theoremcheck.regression.shared.minimiser import Minimiser, among_the_usual
 from theoremcheck.regression.shared.objective import Loss, Objective, linear_predictor
 from theoremcheck.regression.shared.weights import ties
-
-from .toolkit import Family, Kind, Maker, Problem, Sample, Suspect, everyday
+from theoremcheck.regression.toolkit import Family, Kind, Maker, Problem, Sample, Suspect, everyday
 
 
 def _value(eta: Array, y: Array, t: float) -> Array:

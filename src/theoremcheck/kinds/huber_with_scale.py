@@ -1,9 +1,9 @@
 """Huber's regression, at a threshold of the estimator's own choosing."""
 
 from theoremcheck.regression.shared.weights import ServingWeights, ties
+from theoremcheck.regression.toolkit import Answer, Problem, Shapes, everyday
 
 from .huber import Huber
-from .toolkit import Answer, Problem, Shapes, everyday
 
 
 class HuberWithScale(Huber):

@@ -11,12 +11,20 @@ from theoremcheck.regression import hooks
 from theoremcheck.regression.shared import spectral, suspects, uncertainty
 from theoremcheck.regression.shared.squares import in_working_precision, optimality
 from theoremcheck.regression.shared.weights import column_error, weight_error
+from theoremcheck.regression.toolkit import (
+    Answer,
+    Problem,
+    Sample,
+    Shapes,
+    Suspect,
+    invariants,
+    precise,
+)
 
 from .f_test import FTest
 from .intervals import Intervals
 from .least_squares import LeastSquares
 from .prediction_intervals import PredictionIntervals
-from .toolkit import Answer, Problem, Sample, Shapes, Suspect, invariants, precise
 
 
 class Inference(uncertainty.Uncertainty):

@@ -4,8 +4,7 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit, ends
-
-from .toolkit import Answer, Problem, Shapes, precise
+from theoremcheck.regression.toolkit import Answer, Problem, Shapes, precise
 
 
 class Intervals(Interval):

@@ -4,8 +4,7 @@ from decimal import Decimal
 
 from theoremcheck import estimators
 from theoremcheck.regression.shared.pinball import Pinball
-
-from .toolkit import Answer, Problem, precise
+from theoremcheck.regression.toolkit import Answer, Problem, precise
 
 
 class LAD(Pinball):

@@ -10,8 +10,7 @@ from theoremcheck.regression.shared import sticky
 from theoremcheck.regression.shared.minimiser import among_the_usual, penalty_suspects
 from theoremcheck.regression.shared.objective import SQUARES, Objective
 from theoremcheck.regression.shared.weights import with_its_intercept
-
-from .toolkit import Answer, Problem, Sample, Suspect, everyday, stress
+from theoremcheck.regression.toolkit import Answer, Problem, Sample, Suspect, everyday, stress
 
 
 class Lasso(sticky.Sparse):

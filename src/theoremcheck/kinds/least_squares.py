@@ -9,8 +9,7 @@ from theoremcheck.regression.shared.squares import (
     in_working_precision,
     optimality,
 )
-
-from .toolkit import Answer, Problem, invariants
+from theoremcheck.regression.toolkit import Answer, Problem, invariants
 
 
 class LeastSquares(Squares):

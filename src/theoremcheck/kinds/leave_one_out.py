@@ -9,9 +9,18 @@ from theoremcheck import estimators
 from theoremcheck._base import Array
 from theoremcheck.regression.shared import spectral, suspects
 from theoremcheck.regression.shared.uncertainty import RESIDUAL_FLOOR, Uncertainty
+from theoremcheck.regression.toolkit import (
+    Answer,
+    Problem,
+    Sample,
+    Shapes,
+    Suspect,
+    everyday,
+    precise,
+    ratio,
+)
 
 from .ridge import Ridge
-from .toolkit import Answer, Problem, Sample, Shapes, Suspect, everyday, precise, ratio
 
 
 class LeaveOneOut(Uncertainty):

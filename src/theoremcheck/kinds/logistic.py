@@ -6,11 +6,19 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.kind import Range
 from theoremcheck.regression.shared import glm, suspects
 from theoremcheck.regression.shared.minimiser import among_the_usual
 from theoremcheck.regression.shared.objective import Loss
-
-from .toolkit import Kind, Problem, Sample, Suspect, everyday, precise, stress
+from theoremcheck.regression.toolkit import (
+    Kind,
+    Problem,
+    Sample,
+    Suspect,
+    everyday,
+    precise,
+    stress,
+)
 
 
 def _probability(eta: Array) -> Array:
@@ -53,7 +61,7 @@ class Logistic(glm.GLM):
 
     title = "logistic regression"
     builtin = estimators.logistic
-    allowed_labels = glm.Labels("0 or 1", lambda y: np.isin(y, (0, 1)))
+    allowed_labels = Range("0 or 1", lambda y: np.isin(y, (0, 1)))
     of_a_row = Loss(
         value=lambda eta, y: (
             (np.abs(eta) + eta) / 2 + precise.log(1 + np.exp(-np.abs(eta))) - y * eta

@@ -2,9 +2,9 @@
 
 from theoremcheck import estimators
 from theoremcheck.regression.shared.squares import exact_least_squares, minimum_norm, optimality
+from theoremcheck.regression.toolkit import Answer, Problem, invariants, stress
 
 from .least_squares import LeastSquares
-from .toolkit import Answer, Problem, invariants, stress
 
 
 class MinNorm(LeastSquares):

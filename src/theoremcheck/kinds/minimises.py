@@ -8,9 +8,9 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError
 from theoremcheck.regression import hooks
 from theoremcheck.regression.shared.weights import length, weight_error
+from theoremcheck.regression.toolkit import Answer, Problem, once_per_problem, ratio
 
 from .custom import Custom
-from .toolkit import Answer, Problem, once_per_problem, ratio
 
 _MOST_COLUMNS = 12
 # Of all that the fit gains over zero weights. A relative error of 10⁻⁴ in w gives about 10⁻⁸.

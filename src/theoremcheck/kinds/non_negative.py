@@ -9,8 +9,7 @@ from theoremcheck.regression.shared import spectral, sticky
 from theoremcheck.regression.shared.minimiser import Minimiser, among_the_usual
 from theoremcheck.regression.shared.objective import SQUARES, Objective
 from theoremcheck.regression.shared.weights import with_its_intercept
-
-from .toolkit import Answer, Problem, Sample, Suspect
+from theoremcheck.regression.toolkit import Answer, Problem, Sample, Suspect
 
 
 class NonNegative(Minimiser):

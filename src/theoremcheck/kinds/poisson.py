@@ -6,11 +6,11 @@ import numpy as np
 
 from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
+from theoremcheck.regression.kind import Range
 from theoremcheck.regression.shared import glm, suspects
 from theoremcheck.regression.shared.minimiser import among_the_usual
 from theoremcheck.regression.shared.objective import Loss
-
-from .toolkit import Kind, Maker, Problem, Sample, Suspect, everyday, stress
+from theoremcheck.regression.toolkit import Kind, Maker, Problem, Sample, Suspect, everyday, stress
 
 
 def labels(kind: Kind) -> everyday.Scenarios:
@@ -56,7 +56,7 @@ class Poisson(glm.GLM):
 
     title = "Poisson regression"
     builtin = estimators.poisson
-    allowed_labels = glm.Labels("0 or more", lambda y: y >= 0)
+    allowed_labels = Range("0 or more", lambda y: y >= 0)
     largest_label = 1e6
     of_a_row = Loss(
         value=lambda eta, y: np.exp(eta) - y * eta,

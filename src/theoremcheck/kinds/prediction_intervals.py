@@ -8,8 +8,7 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck._base import Rng
 from theoremcheck.regression.shared.uncertainty import Interval, PreciseFit, ends
-
-from .toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
+from theoremcheck.regression.toolkit import Answer, Problem, Sample, Shapes, Suspect, precise
 
 
 class PredictionIntervals(Interval):

@@ -7,8 +7,7 @@ from theoremcheck._base import Rng
 from theoremcheck.regression.shared import suspects
 from theoremcheck.regression.shared.pinball import Pinball
 from theoremcheck.regression.shared.weights import EVERY_EXTRA, ties
-
-from .toolkit import Kind, Problem, Sample, Suspect, everyday
+from theoremcheck.regression.toolkit import Kind, Problem, Sample, Suspect, everyday
 
 
 def levels(kind: Kind) -> everyday.Scenarios:

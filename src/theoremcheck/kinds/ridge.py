@@ -17,8 +17,7 @@ from theoremcheck.regression.shared.squares import (
     optimality,
 )
 from theoremcheck.regression.shared.weights import SQUARED_LOSSES, ridge_under_stress
-
-from .toolkit import Answer, Problem, everyday, invariants, precise, stress
+from theoremcheck.regression.toolkit import Answer, Problem, everyday, invariants, precise, stress
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,7 @@ import numpy as np
 from theoremcheck import estimators
 from theoremcheck.regression.shared.sandwich import JudgingAFlavour, Sandwich, ServingAFlavour
 from theoremcheck.regression.shared.uncertainty import FLAVOURS, PreciseFit
-
-from .toolkit import Answer, Problem, precise
+from theoremcheck.regression.toolkit import Answer, Problem, precise
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,18 @@ import numpy as np
 from theoremcheck._base import DeclarationError
 from theoremcheck.regression import hooks
 from theoremcheck.regression.inputs import part_of
+from theoremcheck.regression.toolkit import (
+    MIXED,
+    Answer,
+    Kind,
+    Maker,
+    NoAnswer,
+    Problem,
+    everyday,
+    invariants,
+)
 
 from .custom import Compared
-from .toolkit import MIXED, Answer, Kind, Maker, NoAnswer, Problem, everyday, invariants
 
 _SHAPES = [*MIXED, (40, 3), (100, 6)]
 

@@ -28,6 +28,13 @@ _OURS = {
     "cluster-covariance": "ClusterCovariance",
     "hac-covariance": "HACCovariance",
     "leave-one-out": "LeaveOneOut",
+    "gradient-descent": "GradientDescent",
+    "sgd": "SGD",
+    "truncated-svd": "TruncatedSVD",
+    "pca": "PCA",
+    "standard-scaler": "StandardScaler",
+    "minmax-scaler": "MinMaxScaler",
+    "robust-scaler": "RobustScaler",
 }
 
 
@@ -43,8 +50,7 @@ def names() -> list[str]:
 
 def kind_named(name: str) -> Any:
     from theoremcheck._base import DeclarationError
-
-    from .toolkit import Kind
+    from theoremcheck.regression.toolkit import Kind
 
     offers = [offer for offer in _offers() if offer.name == name]
     if not offers:

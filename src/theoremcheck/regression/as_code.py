@@ -12,18 +12,21 @@ from .problem import Answer, Problem
 from .uses import Use
 
 _MOST_NUMBERS = 2000
-_SPELLINGS = {
-    "Fortran order": "X = np.asfortranarray(X)",
-    "strided": "X, y = np.repeat(X, 2, axis=1)[:, ::2], np.repeat(y, 2)[::2]",
-    "integer": "X, y = X.astype(int), y.astype(int)",
-    "float32": "X, y = X.astype(np.float32), y.astype(np.float32)",
-    "sparse": "from scipy.sparse import csr_matrix\nX = csr_matrix(X)",
+# How each array of the data takes a form, or each matrix alone.
+_OF_EACH = {
+    "strided": "{0} = np.repeat({0}, 2, axis=-1)[..., ::2]",
+    "integer": "{0} = {0}.astype(int)",
+    "float32": "{0} = {0}.astype(np.float32)",
+}
+_OF_MATRICES = {
+    "Fortran order": "{0} = np.asfortranarray({0})",
+    "sparse": "from scipy.sparse import csr_matrix\n{0} = csr_matrix({0})",
     "unsorted sparse": "from scipy.sparse import csr_matrix\n"
-    "X = csr_matrix(X[:, ::-1])[:, np.arange(X.shape[1])[::-1]]",
+    "{0} = csr_matrix({0}[:, ::-1])[:, np.arange({0}.shape[1])[::-1]]",
     "DataFrame": "import pandas as pd\nrows = 2 * np.arange(len(y))[::-1] + 1\n"
-    'names = [f"x{(j + 1) % X.shape[1]}" for j in range(X.shape[1])]\n'
+    'names = [f"x{{(j + 1) % X.shape[1]}}" for j in range(X.shape[1])]\n'
     "X, y = pd.DataFrame(X, rows, names), pd.Series(y, rows)",
-    **{name: f"X = X.astype(np.{name})" for name in INTEGER_TYPES},
+    **{name: f"{{0}} = {{0}}.astype(np.{name})" for name in INTEGER_TYPES},
 }
 _NEW_ROWS = {"sparse": "X_new = csr_matrix(X_new)", "integer": "X_new = X_new.astype(int)"}
 
@@ -37,7 +40,8 @@ def as_code(kind: Kind, problem: Problem, outcome: Outcome, right: Answer) -> st
     lines = [
         "import numpy as np",
         *(f"{name} = {_spelled(value)}" for name, value in values.items()),
-        _SPELLINGS.get(problem.layout, ""),
+        *(_OF_EACH.get(problem.layout, "").format(name) for name in kind.data),
+        *(_OF_MATRICES.get(problem.layout, "").format(name) for name in kind.data if name != "y"),
         *_call(kind, problem, right),
         f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
         f"print({f'right {_listed(right)}'!r})" if right else "",
@@ -48,7 +52,10 @@ def as_code(kind: Kind, problem: Problem, outcome: Outcome, right: Answer) -> st
 def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
     spelling, arguments, use = kind.subject.spelling, kind.fits.arguments(problem), problem.use
     more = {} if problem.stressed else kind.careful
-    if spelling.convention:
+    if spelling.convention and kind.class_answer:
+        steps = [f"model = {spelling.new(arguments.values(), more)}", "model.fit(X)"]
+        got = use.expression if use else kind.class_answer
+    elif spelling.convention:
         extras = "".join(f", {name}={name}" for name in problem.extras)
         steps = (use or Use(rows=problem.X)).script(
             spelling, tuple(arguments.values()), more, extras
@@ -63,7 +70,7 @@ def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
     lines = [*steps, f'print("got  ", {got})']
     if not right:
         lines.append(
-            'print("afterwards", X, y' + ", X_new)" if use else 'print("afterwards", X, y)'
+            f'print("afterwards", {", ".join([*kind.data, *(use.data if use else ())][:3])})'
         )
     if spelling.imports:
         return [spelling.imports, *lines]

@@ -20,7 +20,10 @@ def has_diverged(kind: Kind, problem: Problem, outcome: Outcome) -> bool:
         return False
     overflowed = any(each.is_numpys and "overflow" in each.text for each in outcome.warnings)
     if not (
-        overflowed or outcome.message.startswith(_OF_ARITHMETIC) or _blew_up(kind, problem, outcome)
+        overflowed
+        or (outcome.answer and kind.judging.repels(problem))
+        or outcome.message.startswith(_OF_ARITHMETIC)
+        or _blew_up(kind, problem, outcome)
     ):
         return False
     twin = Maker(kind, np.random.default_rng(0)).relabelled(problem)

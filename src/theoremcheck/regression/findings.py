@@ -99,7 +99,7 @@ def with_its_stops(passed: Finding, compared: Comparison, fits: int) -> Finding:
 
 def _of_divergence(kind: Kind, miss: Miss) -> Finding:
     labels = float(np.mean(miss.problem.y))
-    what = miss.outcome.message or "ends further from the answer than it began"
+    what = miss.outcome.message or f"ends {percent(miss.error)} from the answer"
     return Finding(
         verdict=Verdict.FRAGILE,
         summary=f"on labels of about {labels:.1g} its iteration diverges: it {what} "

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from theoremcheck._base import DeclarationError
 from theoremcheck.subjects.caller import Call, Caller, Reply, Trouble, Warned
 from theoremcheck.subjects.classes import is_estimator
+from theoremcheck.subjects.domain import conditions
 from theoremcheck.subjects.in_process import InProcess
 from theoremcheck.subjects.spelling import Spelling, spelling_of
 from theoremcheck.subjects.subject import Subject, caller_of, name_of
@@ -73,23 +74,26 @@ class Fitting:
     def pinned(self, problem: Problem) -> Problem:
         """The problem with each argument that the subject's domain leaves no choice about."""
         pins = {k: v for each in self._kind.subject.conditions for k, v in each.pins.items()}
-        pins = {name: value for name, value in pins.items() if name not in _SIZES}
+        pins = {name: value for name, value in pins.items() if name in self._kind.takes}
         return self.called_with(problem, pins) if pins else problem
 
     def in_domain(self, problem: Problem) -> bool:
         def fact(name: str) -> Any:
-            of = _SIZES.get(name) or _FACTS.get(name)
-            return of(problem) if of else self.arguments(problem)[name]
+            if name in self._kind.takes:
+                return self.arguments(problem)[name]
+            return (_SIZES | _FACTS)[name](problem)
 
         return all(each.holds(fact) for each in self._kind.subject.conditions)
 
     def data(self, problem: Problem) -> dict[str, Any]:
-        return {name: {"X": problem.X, "y": problem.y.T}[name] for name in self._kind.data}
+        arrays = {"X": problem.X, "y": problem.y.T, **problem.arguments}
+        return {name: arrays[name] for name in self._kind.data}
 
     def call_for(self, problem: Problem) -> Call:
         kind = self._kind
         data = [InForm(values, problem.layout) for values in self.data(problem).values()]
         seed = zlib.crc32(problem.X.tobytes() + problem.y.tobytes()) if kind.randomised else None
+        seed = seed and problem.arguments.get("run", seed)
         settings = {**({} if problem.stressed else kind.careful), **problem.settings}
         arguments = [*data, *self.arguments(problem).values()]
         return Call(arguments, problem.extras, seed, settings, problem.use)
@@ -151,15 +155,10 @@ def _is_weights_and_intercept(value: Any) -> bool:
 
 def declared(kind: Any) -> dict[str, Any]:
     """What follows from a kind's options, once they are found to make sense."""
-    _require_sense(kind)
     caller, spelling, found = calling(kind, kind.target, kind.convention)
+    _require_sense(kind, found.get("own_arguments", kind.own_arguments))
     name = kind.name or name_of(kind.target, kind.parameters)
     subject = Subject(name, caller, spelling, [*_SIZES, *kind.takes], [*_FACTS]).narrow(kind.domain)
-    if stray := found.get("own_arguments", kind.own_arguments).keys() - set(kind.takes):
-        raise DeclarationError(
-            f"own_arguments holds {min(stray)!r}, but {kind.title} takes "
-            f"{' and '.join(kind.takes) or 'none'}. Correct it, or leave it out."
-        )
     for option in SWITCHES:
         if found.get(option, getattr(kind, option)) and option not in kind.understands:
             remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"
@@ -174,7 +173,7 @@ def declared(kind: Any) -> dict[str, Any]:
     }
 
 
-def _require_sense(kind: Any) -> None:
+def _require_sense(kind: Any, own_arguments: Mapping[str, Any]) -> None:
     for option, meanings in kind.choices.items():
         if getattr(kind, option) not in meanings:
             listed = ", ".join(f"{k} for {v}" if v else k for k, v in meanings.items())
@@ -183,6 +182,15 @@ def _require_sense(kind: Any) -> None:
                 f"{option} is {getattr(kind, option)!r}. Say which one {kind.title} has, with "
                 f"{option}= or {flag}: {listed}."
             )
+    if stray := own_arguments.keys() - set(kind.takes):
+        raise DeclarationError(
+            f"own_arguments holds {min(stray)!r}, but {kind.title} takes "
+            f"{' and '.join(kind.takes) or 'none'}. Correct it, or leave it out."
+        )
+    pins = [each.pins for each in conditions(kind.domain, [*_SIZES, *kind.takes], [*_FACTS])]
+    for name, value in (each for given in [own_arguments, *pins] for each in given.items()):
+        if name in kind.ranges and not kind.ranges[name].holds(value):
+            raise DeclarationError(f"{name} is {value!r}. It must be {kind.ranges[name].in_words}.")
     for rtol in (kind.rtol, kind.sparse_rtol):
         if not 0 <= rtol < 1:
             raise DeclarationError(f"rtol is {rtol!r}. Pass a fraction, such as 1e-6.")
@@ -195,12 +203,10 @@ def calling(kind: Any, target: Any, convention: Any) -> tuple[Caller, Spelling, 
     keywords = [k for k, it in {"sample_weight": kind.weights, "offset": kind.offset}.items() if it]
     if is_estimator(target) and kind.class_parameters is not None:
         convention = convention or kind.class_parameters
-        fit = fresh_fit(
-            target, kind.parameters, kind.intercept, kind.takes, convention, dict.fromkeys(keywords)
-        )
+        fit = fresh_fit(kind, target, convention, dict.fromkeys(keywords))
         own = kind.own_arguments or fit.own_arguments
         return (
-            InProcess(replace(fit, reports=kind.class_reports, scalers=kind.scalers)),
+            InProcess(fit),
             spelling_of(target, fit.settings, convention=fit.convention),
             {"intercept": fit.intercept, "own_arguments": own, "is_object": True},
         )

@@ -57,11 +57,26 @@ class FreshFit:
         return parts if len(parts) > 1 else parts[0]
 
 
+@dataclass(frozen=True)
+class FreshTransformer(FreshFit):
+    """It is fitted to X alone. Its `answer` is code, which a smallest case prints as it is run."""
+
+    names: Sequence[str] = ()
+    answer: str = ""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.evaluated([self.answer], arguments)[0]
+
+    def evaluated(self, expressions: Sequence[str], arguments: Sequence[Any]) -> list[Any]:
+        values = dict(zip(self.names, arguments, strict=True))
+        model = self.new(*(value for value in arguments if not np.ndim(value)))
+        model.fit(values["X"])
+        return [eval(each, {"model": model, **values}) for each in expressions]
+
+
 def fresh_fit(
+    kind: Any,
     estimator: Any,
-    settings: Mapping[str, Any],
-    intercept: bool | None,
-    takes: tuple[str, ...],
     convention: Mapping[str, str] | Callable[..., Mapping[str, Any]],
     keywords: Mapping[str, None],
 ) -> FreshFit:
@@ -69,6 +84,7 @@ def fresh_fit(
 
     Unless told, the intercept follows the estimator's own `fit_intercept`.
     """
+    settings, intercept, takes = kind.parameters, kind.intercept, kind.takes
     known, holders = parameters_of(estimator), {}
     if not callable(convention):
         holders = {k: k if it not in known and k in known else it for k, it in convention.items()}
@@ -85,20 +101,28 @@ def fresh_fit(
         raise DeclarationError(f"{holder} holds what the checks vary. Do not set it.")
     if intercept is not None and intercept != settings.get("fit_intercept", intercept):
         raise DeclarationError("fit_intercept contradicts the intercept option. Give one of them.")
-    sample = _sample(estimator, {**settings, **varied}, keywords)
+    data = ["X"] if kind.class_answer else ["X", "y"]
+    sample = _sample(estimator, {**settings, **varied}, data, keywords)
     if intercept is None:
         intercept = bool(getattr(sample, "fit_intercept", False))
     if "fit_intercept" in known:
         settings = {**settings, "fit_intercept": intercept}
     own = {} if isinstance(estimator, type) else _own_arguments(known, holders)
-    return FreshFit(estimator, settings, convention, intercept, own)
+    parts: Any = estimator, settings, convention, intercept, own, kind.class_reports, kind.scalers
+    if kind.class_answer:
+        return replace(
+            FreshTransformer(*parts), names=[*kind.data, *takes], answer=kind.class_answer
+        )
+    return FreshFit(*parts)
 
 
 def _held_in(holders: tuple[str, ...], *arguments: float) -> dict[str, float]:
     return dict(zip(holders, arguments, strict=True))
 
 
-def _sample(estimator: Any, settings: Mapping[str, Any], keywords: Mapping[str, None]) -> Any:
+def _sample(
+    estimator: Any, settings: Mapping[str, Any], data: list[str], keywords: Mapping[str, None]
+) -> Any:
     try:
         sample = _new(estimator, settings)
     except Exception as error:
@@ -107,10 +131,10 @@ def _sample(estimator: Any, settings: Mapping[str, Any], keywords: Mapping[str, 
             "needs, as with --set NAME=VALUE."
         ) from None
     try:
-        inspect.signature(sample.fit).bind("X", "y", **keywords)
+        inspect.signature(sample.fit).bind(*data, **keywords)
     except TypeError as error:
         raise DeclarationError(
-            f"Its fit cannot be called with {['X', 'y', *keywords]}: {error}. Check --set, "
+            f"Its fit cannot be called with {[*data, *keywords]}: {error}. Check --set, "
             "--weights and --offset."
         ) from None
     except ValueError:
@@ -126,7 +150,7 @@ def _own_arguments(known: Mapping[str, Any], holders: Mapping[str, str]) -> dict
                 f"The estimator has {holders[name]}={value!r}, and a {name} is one number, 0 or "
                 "more. Give it one, or pass its class."
             )
-    return {name: float(value) for name, value in own.items()}
+    return {name: it if isinstance(it, int) else float(it) for name, it in own.items()}
 
 
 def _takes_any_keyword(estimator: Any) -> bool:

@@ -39,9 +39,8 @@ class Judging:
     def reference(self, problem: Problem) -> Answer:
         """A quick answer, by default the built-in estimator's. It only screens the fits."""
         fit = type(self.kind).builtin
-        returned = fit(
-            problem.X, problem.y, *builtin_arguments(self.kind, problem), **problem.extras
-        )
+        data = [problem.y if k == "y" else it for k, it in self.kind.fits.data(problem).items()]
+        returned = fit(*data, *builtin_arguments(self.kind, problem), **problem.extras)
         names = list(self.kind.shapes(problem))
         return dict(zip(names, returned if len(names) > 1 else [returned], strict=True))
 
@@ -60,6 +59,10 @@ class Judging:
     def could_be_iterate(self, problem: Problem, answer: Answer) -> bool:
         """Whether a sound iteration might stop at this answer, on its way to the right one."""
         return self.kind.iterative
+
+    def repels(self, problem: Problem) -> bool:
+        """Whether its usual iteration, with no control of the steps, circles the answer."""
+        return False
 
     def rounding(self, problem: Problem) -> float:
         """The relative error that rounding explains."""
@@ -106,6 +109,8 @@ class Serving:
 
     # With those of the other checks, a subject makes about 4,096 single fits in all.
     most_fits = 1024
+    # Whether it also makes the fits that cannot be compared with a right answer.
+    any_input = False
 
     def __init__(self, kind: Any) -> None:
         self.kind = kind

@@ -10,7 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from theoremcheck._base import Rng
+from theoremcheck.checks.effort import Appetite
 from theoremcheck.decision.evidence import Verdict
+from theoremcheck.record.schema import Finding
 
 from .everyday import rank
 from .inputs import MIXED, Maker, converted, in_units, layouts, part_of, picked
@@ -47,6 +50,14 @@ class Demand:
     problems: Callable[[Maker], Iterator[Problem]]
     complaint: Callable[[Sample], tuple[Verdict, str] | None]
     fits: int
+
+
+@dataclass(frozen=True)
+class Examined:
+    """A scenario that runs itself, given a generator and the most fits."""
+
+    appetite: Appetite
+    run: Callable[[Rng, int], Finding]
 
 
 Scenarios = dict[str, Invariant]

@@ -44,6 +44,12 @@ class Suspect:
     early: bool = False
 
 
+@dataclass(frozen=True)
+class Range:
+    in_words: str
+    holds: Callable[[Any], Any]
+
+
 @dataclass(frozen=True, eq=False)
 class Kind(ABC):
     """A function, or a scikit-learn-style class or instance, and what it promises.
@@ -116,6 +122,8 @@ class Kind(ABC):
     # The names of the data in a call, and of the arguments that follow them.
     data: ClassVar[tuple[str, ...]] = ("X", "y")
     takes: ClassVar[tuple[str, ...]] = ()
+    # The values that a user may ask to have tried.
+    ranges: ClassVar[Mapping[str, Range]] = {}
     # Which of the options from `intercept` to `many_responses` it can be given.
     understands: ClassVar[tuple[str, ...]] = ("sparse", "float32")
     # Options of its own that must be one of a few words, each with its meaning.
@@ -127,6 +135,8 @@ class Kind(ABC):
     class_parameters: ClassVar[Mapping[str, str] | None] = None
     # What a fitted object reports besides w and b, and how to read it.
     class_reports: ClassVar[Sequence[Callable[[Any], Any]]] = ()
+    # For a class whose answer is not `coef_`: that answer, as code about the fitted `model`.
+    class_answer: ClassVar[str] = ""
 
     # What it is like
 
@@ -136,6 +146,8 @@ class Kind(ABC):
     ties: ClassVar[bool] = False
     # Whether it is solved by iteration, so that a warning can admit to having stopped early.
     iterative: ClassVar[bool] = False
+    # Whether its job is the raw columns, so that to rescale them first is no remedy.
+    takes_raw_columns: ClassVar[bool] = False
     # Whether labels of the opposite sign give the opposite weights.
     symmetric: ClassVar[bool] = False
     # Whether a row's weight stands for copies of it, and not for its inverse variance.

@@ -102,7 +102,8 @@ class OwnFits:
         )
         if not problem or kind.judging.is_everyday(problem):
             return problem
-        if self._any_input and kind.fits.in_domain(problem) and kind.covers(problem):
+        takes_it = kind.serving.any_input or (self._any_input and kind.covers(problem))
+        if takes_it and kind.fits.in_domain(problem):
             return problem
         self.refusals += 1
         self.outside_domain += not kind.fits.in_domain(problem)

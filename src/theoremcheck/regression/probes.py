@@ -29,7 +29,7 @@ from .findings import (
 )
 from .fitting import Outcome
 from .inputs import Maker
-from .invariants import Demand, Invariant, Untouched
+from .invariants import Demand, Examined, Invariant, Untouched
 from .kind import Family, Kind, Sample
 from .problem import Answer, Problem
 from .shrinking import shrink
@@ -43,7 +43,7 @@ def probes(kind: Kind) -> Iterator[Offer]:
     # In a report, these chapters come before the catalogue's.
     yield from _of("everyday", (-4, "Everyday inputs"), kind.everyday, kind)
     yield from _of("invariant", (-3, "Invariants"), kind.invariants, kind)
-    if kind.is_object:
+    if kind.is_object and not kind.class_answer:
         yield from _of("object", (-2, "The estimator as an object"), objects.ALL, kind)
     yield from _of("stress", (-1, "The operating envelope"), kind.stresses, kind)
 
@@ -102,6 +102,11 @@ def _(table: Table, kind: Kind) -> Planned:
 @_planned.register
 def _(demand: Demand, kind: Kind) -> Planned:
     return Appetite(demand.fits // 2, demand.fits), partial(_met, kind, demand)
+
+
+@_planned.register
+def _(custom: Examined, kind: Kind) -> Planned:
+    return custom.appetite, custom.run
 
 
 @_planned.register

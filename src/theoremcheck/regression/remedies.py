@@ -65,9 +65,10 @@ def _remedies(kind: Kind, problem: Problem) -> Iterator[Remedy]:
     if problem.layout != "plain":
         how = "X.toarray()" if problem.layout in SPARSE_LAYOUTS else "np.array(X, dtype=float)"
         yield Remedy(f"Pass {how} in place of X", lambda p: p.but(layout="plain"))
-    if _can_centre(problem):
+    if _can_centre(problem) and not kind.takes_raw_columns:
         yield Remedy("Centre the columns, by subtracting each one's mean", centred, rescales=True)
-    yield Remedy("Standardise the columns", standardised, rescales=True)
+    if not kind.takes_raw_columns:
+        yield Remedy("Standardise the columns", standardised, rescales=True)
     if kind.labels_have_units:
         yield Remedy("Divide y by its standard deviation", _with_unit_labels, rescales=True)
         yield Remedy(

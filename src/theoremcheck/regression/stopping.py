@@ -53,6 +53,7 @@ class Habit:
     """
 
     shortfall: float = 0.0
+    has_a_rule: bool = False
     cause: str = ""
     suspect: Suspect | None = None
     shown_by: Sample | None = None
@@ -83,28 +84,35 @@ def excuses(kind: Kind, missed: Sample) -> bool:
     usual = usual_error(kind, missed.problem, missed.got)
     if not usual or missed.error <= min(usual, FAR_SHORT) or is_flat(kind, missed):
         return bool(usual)
-    if missed.error > FAR_SHORT and not (_is_erratic(kind, missed) or _jumps(kind, missed)):
-        return False  # No rule stopped it: it ran out of steps, with not one digit right.
+    if missed.error > FAR_SHORT and not habit(kind, missed.problem).has_a_rule:
+        return False  # It takes a fixed number of steps, and they leave not one digit right.
     if missed.error <= usual:
         return True
     loosest = max(_LOOSEST_RESIDUAL * _hardness(kind, missed.problem), _SCATTER * usual)
-    return missed.error <= loosest * _remoteness(missed) and is_an_early_stop(kind, missed)
+    is_near = missed.error <= loosest * _remoteness(missed)
+    return (is_near or _excess(kind, missed) <= _LOOSEST_RESIDUAL) and is_an_early_stop(
+        kind, missed
+    )
 
 
 def is_flat(kind: Kind, missed: Sample) -> bool:
     """Whether the error lies along a valley so flat that no stopping rule could tell its end."""
-    problem, got, right = missed.problem, missed.got, missed.right
-    if (reached := kind.objective(problem, got)) is None:
-        return kind.condition(problem) > WORST_ITERATIVE_CONDITION
-    least = kind.objective(problem, right)
-    fall = kind.objective(problem, {name: 0 * part for name, part in right.items()}) - least
+    excess, got, right = _excess(kind, missed), missed.got, missed.right
+    if kind.condition(missed.problem) > WORST_ITERATIVE_CONDITION:
+        return not excess > 1
     ours, theirs = (_flattened({name: each[name] for name in right}) for each in (got, right))
     apart = float(ratio(np.linalg.norm(ours - theirs), np.linalg.norm(theirs)))
-    if kind.condition(problem) > WORST_ITERATIVE_CONDITION:
-        return reached - least <= fall
-    return float(reached - least) <= float(fall) * min(
-        apart**2 / WORST_ITERATIVE_CONDITION, _LOOSEST_RESIDUAL
-    )
+    return excess <= min(apart**2 / WORST_ITERATIVE_CONDITION, _LOOSEST_RESIDUAL)
+
+
+def _excess(kind: Kind, missed: Sample) -> float:
+    """Of its objective, over all that the right answer gains on zeros. NaN if it has none."""
+    problem, right = missed.problem, missed.right
+    if (reached := kind.objective(problem, missed.got)) is None:
+        return np.nan
+    least = kind.objective(problem, right)
+    fall = kind.objective(problem, {name: 0 * part for name, part in right.items()}) - least
+    return float(reached - least) / max(float(fall), np.finfo(float).tiny)
 
 
 def _habit(kind: Kind, layout: Layout) -> Habit:
@@ -145,7 +153,8 @@ def _habit(kind: Kind, layout: Layout) -> Habit:
             cause=f"It stops iterating too early, and is off by up to {percent(errors.max())} even "
             "on easy problems. Tighten its tolerance, or allow it more steps."
         )
-    return Habit(float(rough[0].error / _hardness(kind, rough[0].problem)))
+    has_a_rule = any(_is_erratic(kind, each) or _jumps(kind, each) for each in rough[:_TRIES])
+    return Habit(float(rough[0].error / _hardness(kind, rough[0].problem)), has_a_rule)
 
 
 def _plain_problems(make: Maker, layout: Layout) -> list[Problem]:

@@ -67,11 +67,12 @@ def examine_on(
     ):
         end = concluded(judged)
         return replace(found, verdict=end.verdict, summary=end.summary, example=run.example)
-    if run.fit.lacks and not own and theorem.in_catalogue:
+    if run.fit.lacks and found.verdict == Verdict.SKIP:
         summary = f"this theorem needs {run.fit.lacks}, which it does not take"
         return Finding(verdict=Verdict.SKIP, summary=summary, fits=found.fits)
     if found.verdict == Verdict.SKIP:
-        return replace(found, claims=[])
+        short = "its claims need more fits than are allowed: --max-fits allows more"
+        return replace(found, claims=[], summary=short if run.fit.made else found.summary)
     if not (own or theorem.in_catalogue):
         summary = "it cannot make the fits of any claim, within its domain and the fits allowed"
         return replace(found, verdict=Verdict.SKIP, summary=summary)

@@ -20,8 +20,8 @@ _OF_CONVERGENCE_OR_CONDITIONING = re.compile(
 class Call:
     """The subject gets copies of the arguments. `settings` are parameters for this call alone.
 
-    A `seed` seeds the global generators, and the one that a parameter named `rng` is given. A `use`
-    is called in the subject's place, with the subject and then the arguments.
+    A `seed` seeds the global generators, and is passed on as `rng`, `seed` or `random_state`. A
+    `use` is called in the subject's place, with the subject and then the arguments.
     """
 
     arguments: Sequence[Any]

@@ -16,6 +16,7 @@ from theoremcheck._base import Fit
 from .caller import Call, Caller, NotOffered, Pending, Reply, Warned, brief, describe_exception
 from .values import InForm, plain, same
 
+_SEEDS = ["rng", "seed", "random_state"]
 # These say nothing about the numbers, so they do not excuse a wrong answer.
 _HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ResourceWarning)
 
@@ -24,7 +25,7 @@ class InProcess(Caller):
     """A function takes its settings as keywords, unless it has `with_settings`."""
 
     def __init__(self, function: Fit) -> None:
-        self.function, self._takes_rng = function, takes(function, "rng")
+        self.function, self._seeded = function, seeded_parameters(function)
 
     def start(self, calls: Sequence[Call]) -> list[Pending]:
         return [partial(self.call, call) for call in calls]
@@ -34,8 +35,8 @@ class InProcess(Caller):
         given = {place: _copy(value) for place, value in originals.items()}
         arguments = [given[place] for place in range(len(call.arguments))]
         keywords = {name: given[name] for name in call.keywords}
-        if self._takes_rng and call.seed is not None:
-            keywords["rng"] = np.random.default_rng(call.seed)
+        for name in self._seeded if call.seed is not None else ():
+            keywords[name] = np.random.default_rng(call.seed) if name == "rng" else call.seed
         function = self._with(call.settings)
         with _listening() as caught, nullcontext() if call.seed is None else _seeded(call.seed):
             try:
@@ -55,12 +56,12 @@ class InProcess(Caller):
         return partial(self.function, **settings) if settings else self.function
 
 
-def takes(function: Any, parameter: str) -> bool:
-    """Unless it is already bound."""
+def seeded_parameters(function: Any) -> list[str]:
+    """Those by which it asks for a generator or a seed, unless they are already bound."""
     with suppress(TypeError, ValueError):  # Compiled code may have no signature.
-        bound = getattr(function, "keywords", ())
-        return parameter in inspect.signature(function).parameters and parameter not in bound
-    return False
+        named = inspect.signature(function).parameters.keys() - getattr(function, "keywords", {})
+        return [name for name in _SEEDS if name in named][:1]
+    return []
 
 
 def _is_array(value: Any) -> bool:

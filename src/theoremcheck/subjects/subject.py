@@ -11,7 +11,7 @@ from theoremcheck._base import DeclarationError
 from .caller import Caller
 from .classes import changed_parameters, is_estimator
 from .domain import Condition, conditions
-from .in_process import InProcess, takes
+from .in_process import InProcess, seeded_parameters
 from .spelling import Spelling
 
 
@@ -54,7 +54,7 @@ def caller_of(
     form = f"f({', '.join([*arguments, *(f'{name}=...' for name in keywords)])})"
     if not callable(target) or is_estimator(target):
         raise DeclarationError(f"The subject is {target!r}. Pass a function {form}.")
-    named = [*keywords, "rng"] if seeded and takes(target, "rng") else keywords
+    named = [*keywords, *(seeded_parameters(target) if seeded else ())]
     try:
         inspect.signature(target).bind(*arguments, **{**parameters, **dict.fromkeys(named)})
     except TypeError as error:

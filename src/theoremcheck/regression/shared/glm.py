@@ -10,7 +10,7 @@ import numpy as np
 from theoremcheck._base import Array, DeclarationError, Rng
 from theoremcheck.regression import everyday, stress
 from theoremcheck.regression.inputs import Maker
-from theoremcheck.regression.kind import Kind, Sample, Suspect
+from theoremcheck.regression.kind import Kind, Range, Sample, Suspect
 from theoremcheck.regression.problem import Answer, Problem
 
 from .minimiser import Minimiser, among_the_usual, penalty_suspects
@@ -76,12 +76,6 @@ STRESSES = (
 )
 
 
-@dataclass(frozen=True)
-class Labels:
-    in_words: str
-    hold: Callable[[Array], Array]
-
-
 @dataclass(frozen=True, eq=False)
 class GLM(Minimiser):
     """`loss` says whether the rows' losses are summed or averaged."""
@@ -89,7 +83,7 @@ class GLM(Minimiser):
     loss: str | None = field(default=None, kw_only=True)
 
     of_a_row: ClassVar[Loss]
-    allowed_labels: ClassVar[Labels]
+    allowed_labels: ClassVar[Range]
 
     takes = penalties = ("penalty",)
     class_parameters, any_rank = {"penalty": "alpha"}, True
@@ -99,7 +93,7 @@ class GLM(Minimiser):
     yardstick_name = "Newton's method"
 
     def require_labels(self, y: Array) -> None:
-        for row in np.flatnonzero(~self.allowed_labels.hold(y))[:1]:
+        for row in np.flatnonzero(~self.allowed_labels.holds(y))[:1]:
             raise DeclarationError(
                 f"The target is {y[row]:g} in row {row + 1} of the data, and {self.title} needs "
                 f"labels that are {self.allowed_labels.in_words}. Recode it, or choose another."
@@ -126,6 +120,15 @@ class GLM(Minimiser):
         return own_suspects(self, wrong)
 
     class Judging(Minimiser.Judging):
+        def repels(self, problem: Problem) -> bool:
+            """Fisher scoring overshoots where the loss is twice as curved as it expects."""
+            eta, loss = linear_predictor(problem, self.reference(problem)), self.kind.of_a_row
+            seen, expected = (
+                _hessian(problem, loss.curvature(eta, y))
+                for y in (problem.y, self.predictions("predict", eta)[-1])
+            )
+            return bool(np.linalg.eigvals(np.linalg.pinv(expected) @ seen).real.max() > 1.8)
+
         def local_problem(self, problem: Problem) -> Problem:
             """Its labels only set a scale for the weights, and η has the unit 1."""
             eta = linear_predictor(problem, self.reference(problem))
@@ -140,15 +143,25 @@ def own_suspects(kind: GLM, wrong: list[Sample]) -> Iterator[Suspect]:
     yield Suspect(text, partial(_nearest_iterate, kind), excusable=True, early=True)
 
 
+def _with_ones(problem: Problem) -> tuple[Array, Array]:
+    """X with any intercept's column, and the Hessian of the penalty."""
+    A = np.insert(problem.X, 0, 1.0, axis=1) if problem.intercept else problem.X
+    return A, np.diag(2 * problem["penalty"] * (np.arange(A.shape[1]) >= problem.intercept))
+
+
+def _hessian(problem: Problem, curvatures: Array) -> Array:
+    A, ridge = _with_ones(problem)
+    return A.T * (problem.row_weights * curvatures) @ A + ridge
+
+
 def _nearest_iterate(kind: GLM, sample: Sample) -> Answer:
     """Of full steps from zero."""
     p, loss = sample.problem, kind.of_a_row
-    A = np.insert(p.X, 0, 1.0, axis=1) if p.intercept else p.X
-    ridge = np.diag(2 * p["penalty"] * (np.arange(A.shape[1]) >= p.intercept))
+    A, ridge = _with_ones(p)
     theta, iterates = np.zeros(A.shape[1]), []
     for _ in range(_MOST_STEPS):
         eta = A @ theta + p.extras.get("offset", 0.0)
-        hessian = A.T * (p.row_weights * loss.curvature(eta, p.y)) @ A + ridge
+        hessian = _hessian(p, loss.curvature(eta, p.y))
         gradient = p.row_weights * loss.slope(eta, p.y) @ A + ridge @ theta
         theta = theta - np.linalg.solve(hessian, gradient)
         iterates.append({"w": theta[p.intercept :]} | ({"b": theta[0]} if p.intercept else {}))

@@ -130,7 +130,7 @@ class Minimiser(Kind):
         return np.maximum(weight_error(local, shown, right), unseen)
 
     class Judging(JudgingWeights):
-        def fit_builtin(self, problem: Problem) -> Answer:
+        def _fit_builtin(self, problem: Problem) -> Answer:
             arguments = builtin_arguments(self.kind, problem)
             with np.errstate(all="ignore"):
                 found = type(self.kind).builtin(
@@ -140,7 +140,7 @@ class Minimiser(Kind):
 
         @once_per_problem
         def reference(self, problem: Problem) -> Answer:
-            return self.fit_builtin(problem)
+            return self._fit_builtin(problem)
 
         def local_problem(self, problem: Problem) -> Problem:
             """The weighted least squares that has the loss's curvature at the minimiser."""

@@ -49,7 +49,7 @@ INVARIANTS = (*Minimiser.invariants, zeros)
 
 
 class JudgingZeros(Minimiser.Judging):
-    def fit_builtin(self, problem: Problem) -> Answer:
+    def _fit_builtin(self, problem: Problem) -> Answer:
         terms, weights = self.kind.terms(problem), problem.sample_weight
         fit = partial(estimators.elastic_net, positive=terms.non_negative)
         l1, l2 = np.array([terms.l1, terms.l2]) / loss_divisor("half-mean", problem)

@@ -227,6 +227,28 @@ def _sgd_regressor(target: Any, given: Parameters) -> Adapter:
     return Adapter(kind, target, options | convention)
 
 
+def _scaler(kind: str, needs: dict[str, Any], target: Any, given: Parameters) -> Adapter:
+    for name, value in needs.items():
+        given.require(name, value, "makes it another scaler")
+    return Adapter(kind, target, {"float32": True, "overwrites": not given.get("copy", True)})
+
+
+def _pca(target: Any, given: Parameters) -> Adapter:
+    given.require("whiten", False, "rescales what transform returns")
+    given.harmless("n_components", "iterated_power", "power_iteration_normalizer", "tol")
+    solver, extra = given.get("svd_solver", "auto"), given.number("n_oversamples", 10)
+    # ARPACK cannot find every direction, and a random sketch is exact only if it spans them all.
+    domains = {"arpack": ["k < d", "k < n"], "randomized": [f"d <= k + {extra:g}"]}
+    options = {
+        "domain": domains.get(solver, []),
+        "randomised": solver in domains and given.get("random_state") is None,
+        "overwrites": not given.get("copy", True),
+    }
+    given.harmless("random_state")
+    return Adapter("pca", target, options | {"float32": True})
+
+
+_CENTRED = {"with_centering": True, "with_scaling": True, "unit_variance": False}
 ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "Ridge": _ridge,
     "LinearRegression": _linear_regression,
@@ -239,4 +261,8 @@ ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "QuantileRegressor": _quantile_regressor,
     "HuberRegressor": _huber_regressor,
     "SGDRegressor": _sgd_regressor,
+    "StandardScaler": partial(_scaler, "standard-scaler", {"with_mean": True, "with_std": True}),
+    "MinMaxScaler": partial(_scaler, "minmax-scaler", {"feature_range": (0, 1), "clip": False}),
+    "RobustScaler": partial(_scaler, "robust-scaler", _CENTRED | {"quantile_range": (25, 75)}),
+    "PCA": _pca,
 }

@@ -173,6 +173,19 @@ def _discrete(kind: str, model: Any, given: Parameters) -> Adapter:
     return Adapter(kind, fit, _UNPENALISED | given.tightened("tol", tol=1e-11, maxiter=300))
 
 
+def _pca(routine: Any, given: Parameters) -> Adapter:
+    given.varied("ncomp")
+    needs = {"standardize": False, "demean": True, "gls": False, "weights": None}
+    for name, value in needs.items():
+        given.require(name, value, "makes it another analysis")
+    given.harmless("method", "normalize", "tol", "max_iter", "svd_full_matrices")
+
+    def fit(X: Any, k: int, **options: Any) -> Any:
+        return routine(X, k, **{"standardize": False, **options}).loadings.T
+
+    return Adapter("pca", fit, {"remarks": ("It is run with standardize=False.",)})
+
+
 ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "OLS": _least_squares,
     "WLS": _least_squares,
@@ -182,4 +195,5 @@ ADAPTERS: dict[str, Callable[[Any, Parameters], Adapter]] = {
     "GLM.fit_regularized": _regularized_glm,
     "Logit": partial(_discrete, "logistic"),
     "Poisson": partial(_discrete, "poisson"),
+    "PCA": _pca,
 }

@@ -1,0 +1,1 @@
+"""The routines that a course has students write: descent, truncation, PCA and scalers."""
