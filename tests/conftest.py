@@ -50,3 +50,11 @@ def shell(folder):
         return done.returncode, done.stdout
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that starts a process is slow, as is any that says so."""
+    for item in items:
+        if {"cli", "shell", "browser", "cluster"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")

@@ -87,6 +87,7 @@ def thresholded_eq(fit: Fit, X: Array, cutoff: float = 1e-10) -> Claims:
         "what is kept": Exact(
             [fit(X, labels, threshold=each) for each in thresholds],
             equals=[Vt * (sigma > each)[:, None] for each in thresholds],
+            scale=1,
         ),
         "every column is fitted": Exact(fitted, equals=columns),
     }

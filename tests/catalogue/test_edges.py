@@ -13,6 +13,8 @@ from theoremcheck.checks.scenarios import Trial
 from theoremcheck.checks.theorems import catalogue
 from theoremcheck.models import LinearModel, design
 
+pytestmark = pytest.mark.slow
+
 SHAPES = [(1, 1), (1, 3), (2, 1), (3, 3), (3, 5), (4, 3), (9, 4), (14, 2)]
 COLUMNS = {
     "": lambda X: X,

@@ -6,6 +6,8 @@ from refuting import verdicts
 
 from theoremcheck.checks.theorems import catalogue
 
+pytestmark = pytest.mark.slow
+
 THEOREMS = {theorem.id: theorem for theorem in catalogue()}
 MUTANTS = all_mutants()
 

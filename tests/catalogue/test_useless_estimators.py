@@ -8,6 +8,8 @@ from refuting import verdicts
 
 from theoremcheck.checks.theorems import catalogue
 
+pytestmark = pytest.mark.slow
+
 
 def times(factor):
     def scaled(answer):

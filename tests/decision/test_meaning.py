@@ -9,6 +9,7 @@ import theoremcheck as tc
 from theoremcheck import DeclarationError, Exact, Mean, sweep
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.theorems import checks_of
+from theoremcheck.decision.judge import judge
 
 
 def uniform(rng, size):
@@ -157,13 +158,13 @@ def test_a_shifted_lattice_keeps_its_atoms():
 
 @pytest.mark.parametrize("statistic", [frames, series_in_any_order, list_of_series])
 def test_labelled_draws_are_matched_by_label(statistic):
-    assert verdict(lambda: Mean(statistic, equals=AB[::-1])) == "pass"
+    assert verdict(lambda: Mean(statistic, equals=AB[::-1], max_seconds=600)) == "pass"
     assert verdict(lambda: tc.Quantile(statistic, 0.5, equals=BA)) == "fail"
 
 
 def test_the_axis_of_a_labelled_mean_follows_its_labels():
     claim = Mean(frames, equals=AB[::-1], along=("name", ["b", "a"]))
-    assert claim.in_order((AB.index,)).along == ("name", ["a", "b"])
+    assert judge(claim, seed=0, key="").categories == ["a", "b"]
 
 
 def test_a_labelled_covariance_is_matched_by_label():

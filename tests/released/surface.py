@@ -92,7 +92,9 @@ def names():
             public = [each for each in dir(value) if name in WITH_MEMBERS and each[0] != "_"]
             for member in public or SOME_MEMBERS.get(name, "").split():
                 held = getattr(value, member, None)
-                signed = inspect.isfunction(held) or inspect.ismethod(held)
+                # The docs list a family of checks, and never call one.
+                signed = name not in ("everyday", "invariants", "stress")
+                signed &= inspect.isfunction(held) or inspect.ismethod(held)
                 if hasattr(value, member):
                     found[f"{place}.{member}"] = parameters(held) if signed else []
     return found

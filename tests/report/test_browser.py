@@ -21,6 +21,8 @@ from theoremcheck.record.schema import BUILT_IN, Description, Record, Result
 from theoremcheck.report.publish import publish
 from theoremcheck.theorems import HEADLINES
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>alert(1)</script>"
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
 # Long enough to catch only a hang. Playwright's own limits time the page, on a busy machine.

@@ -81,6 +81,7 @@ def test_estimates_from_elsewhere_are_judged_on_the_replicates_that_there_are(re
         Study.from_estimates(result.estimates).expect("coverage", "mean", at_least=0.7)
 
 
+@pytest.mark.slow
 def test_the_published_table_holds_but_for_hc0(folder):
     assert len(EXAMPLE.read_bytes().splitlines()) < 40
     runpy.run_path(str(EXAMPLE))

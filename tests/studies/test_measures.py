@@ -167,7 +167,7 @@ HOSTILE = FRAME.assign(method=FRAME.method.replace({"CC": "=A_1 & <b>|$"}))
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("t.csv", "'=A_1"), ("t.md", r"=A\_1 \& \<b\>\|\$"), ("t.tex", r"=A\_1 \& \textless{}b")],
+    [("t.csv", "'=A_1"), ("t.md", r"=A\_1 \& \<b\>\|\$"), ("t.tex", r"=A\_1 \& \ensuremath{<}b")],
 )
 def test_a_table_has_methods_across_errors_in_brackets_and_text_as_text(folder, name, text):
     of(HOSTILE).save_table(name)

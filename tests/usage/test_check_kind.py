@@ -10,6 +10,7 @@ Blend = run_path(Path(__file__).parents[2] / "examples/new_kind/blend_kind.py")[
 
 
 @pytest.mark.parametrize("kind", [Blend, kinds.PCA, kinds.MinMaxScaler, kinds.TruncatedSVD])
+@pytest.mark.slow
 def test_a_sound_kind_passes(kind):
     check_kind(kind)
 

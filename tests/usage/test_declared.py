@@ -94,6 +94,7 @@ def test_a_theorem_is_red_without_the_plugin(pytester, monkeypatch):
     assert pytester.runpytest_inprocess("-p", "theoremcheck").ret == 0
 
 
+@pytest.mark.slow
 def test_a_returned_claim_is_refused_in_the_first_test_to_make_one(pytester):
     pytester.makepyfile("import theoremcheck as tc\ndef test_it(): return tc.Exact(1, equals=2)")
     assert pytester.runpytest_subprocess().ret == 1
@@ -118,6 +119,7 @@ def test_a_random_claim_in_a_searched_scenario_is_judged_or_named(run, pytester)
     assert "chancy: not judged here" in results[0]["summary"]
 
 
+@pytest.mark.slow
 def test_a_search_leaves_nothing_behind(run, pytester):
     # Hypothesis caches its table of characters.
     test_it = 'texts = theorem("t", scenarios={"any": st.text()})(lambda k: Exact(1, equals=1))'
@@ -147,6 +149,7 @@ def test_a_claim_that_nobody_judged_is_red_and_names_the_assertion(run):
     assert (status, "Call assert_mean(...)" in output) == (1, True)
 
 
+@pytest.mark.slow
 def test_last_failed_is_not_green_while_a_failed_theorem_was_not_run(run, pytester):
     files = {"helper": declaration("t", 2), "test_a": "from helper import claim\n" + CHECKED}
     files["test_b"] = "import os\ndef test_it(): assert os.path.exists('mended')"

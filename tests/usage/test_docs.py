@@ -85,6 +85,7 @@ def test_links_lead_somewhere(page):
     ("script", "page"),
     [("index", "theorems.md"), ("kinds", "kinds.md"), ("reference", "reference.md")],
 )
+@pytest.mark.slow
 def test_a_generated_page_is_current(script, page):
     command = [sys.executable, ROOT / f"docs/make_{script}.py"]
     remedy = f"Run: python docs/make_{script}.py > docs/{page}"

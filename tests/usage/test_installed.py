@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from test_docs import follow
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "-q"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]

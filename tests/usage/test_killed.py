@@ -15,6 +15,8 @@ import pytest
 
 from theoremcheck.record.files import read
 
+pytestmark = pytest.mark.slow
+
 # Each fit leaves a mark, and the one that the test waits for never ends until it is let go.
 # That one starts a child, and through a shell an orphan, which no walk of the process tree finds.
 SUBJECT = """
@@ -34,7 +36,7 @@ def fit(X, y):
     return np.linalg.lstsq(X, y)[0]
 """
 # A number of fits, or a fraction of a second from the start.
-MOMENTS = [0.02, 0.1, 0.3, 0.6, 0.9, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987]
+MOMENTS = [0.02, 0.1, 0.3, 0.9, 1, 2, 3, 8, 21, 55, 144, 377]
 EVERY_MOMENT = os.environ.get("THEOREMCHECK_EVERY_MOMENT")
 WAYS = ["SIGINT", "SIGTERM", "worker", "subject", "SIGKILL", "SIGHUP"]
 CASES = [

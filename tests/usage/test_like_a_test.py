@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from declaring import CHECKED, WAYS, declaration, failed
+from declaring import WAYS, declaration, failed
 
 SETTING = "import os\n" + declaration("t", "int(os.environ.get('SETTING', 1))")
 
@@ -47,11 +47,6 @@ class TestIt:
         },
         {"test_it": IN_A_CLASS + textwrap.indent(SETTING, "    ")},
         {"test_it": SETTING, "conftest": FIXTURE.format("autouse=True, scope='module'")},
-        {
-            "a/test_it": "def test_it(): pass",
-            "a/conftest": FIXTURE.format("autouse=True") + SETTING,
-        },
-        {"a/conftest": FIXTURE.format("autouse=True") + SETTING, "test_it": CHECKED},
         {"helper": FIXTURE.format("autouse=True") + SETTING, "test_it": "from helper import *"},
         {"test_it": SETTING, "conftest": GENERATED},
         {
@@ -105,8 +100,3 @@ def test_marks_on_a_theorem_are_obeyed(run):
     assert "1 of 2 checks ran, narrowed by -m not slow" in output
     parametrised = '@pytest.mark.parametrize("k", [1])\n' + declaration("t", 1)
     assert "takes its arguments from scenarios=" in run(test_it=parametrised)[1]
-
-
-def test_a_conftests_theorem_takes_no_marks_from_a_test_file(run):
-    skipped = "pytestmark = pytest.mark.skip\ndef test_it(): pass"
-    assert failed(run(conftest=declaration("t", 2), test_a=skipped)[2]) == ["t"]

@@ -11,6 +11,8 @@ from zoo import first_red
 from theoremcheck import DeclarationError
 from theoremcheck.kinds import Kind, everyday
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[2] / "examples/new_kind"
 
 

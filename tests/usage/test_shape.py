@@ -50,6 +50,7 @@ def test_a_request_gives_a_record_whose_replays_are_that_request(folder):
     (result,) = run(request).results
     assert result.verdict == "pass"
     assert result.replay == (
-        "theoremcheck verify numpy.linalg:lstsq --set rcond=1e-12 --seed 3 -k 'everyday.shapes[tall]'"
+        "theoremcheck verify numpy.linalg:lstsq --set rcond=1e-12 --seed 3 "
+        "-k 'everyday.shapes[tall]'"
     )
     assert list(folder.iterdir()) == []

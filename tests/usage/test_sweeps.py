@@ -74,7 +74,7 @@ def test_a_csv_table_is_rounded_and_holds_no_formula(table, tmp_path):
 
 def test_a_latex_table_keeps_text_as_text(table, tmp_path):
     save_table(table, tmp_path / "table.tex")
-    assert r"50\% of a\_b \& \$c\textasciicircum{}" in (tmp_path / "table.tex").read_text()
+    assert r"50\% of a\_b \& \$c{\textasciicircum}" in (tmp_path / "table.tex").read_text()
 
 
 def test_evidence_displays_as_a_sentence():

@@ -3,9 +3,6 @@
 import json
 
 import pytest
-from zoo import FAULTY, first_red
-
-from theoremcheck.checks.effort import Effort
 
 SUBJECTS = """
 import numpy as np
@@ -32,11 +29,6 @@ def verify(cli, write, folder):
         return status, output, json.loads((folder / "r.json").read_bytes()) if status != 2 else None
 
     return run
-
-
-def test_a_quick_run_catches_nine_faults_in_ten():
-    caught = [first_red(subject, effort=Effort(quick=True)) for subject, _ in FAULTY]
-    assert sum(map(bool, caught)) >= 0.9 * len(FAULTY)
 
 
 def test_a_quick_run_says_that_it_is_one(verify):

@@ -26,9 +26,7 @@ TIGHT, NEWTON = {"tol": 1e-15, "max_iter": 10**6}, {"solver": "newton-cholesky",
 
 
 def exact(kind, X, y, weights=None, intercept=True, flavour=None, **arguments):
-    options = (
-        {"loss": "sum"} if hasattr(kind, "losses") else {"flavour": flavour} if flavour else {}
-    )
+    options = {"loss": "sum"} if "loss" in kind.choices else {"flavour": flavour} if flavour else {}
     posed = Problem(
         X, np.array(y, float), arguments=arguments, sample_weight=weights, intercept=intercept
     )

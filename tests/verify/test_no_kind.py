@@ -141,6 +141,7 @@ def test_the_search_moves_within_a_constraint_or_says_that_it_cannot():
 
 
 @pytest.mark.parametrize("slack", [1e-12, 1e-8, 1e-5])
+@pytest.mark.slow
 def test_the_slack_in_a_constraint_is_no_witness(slack):
     def objective(X, y, w):
         return np.sum((y - X @ w) ** 2) if abs(w.sum() - 1) < slack else np.inf

@@ -23,6 +23,7 @@ def subject(name, **parameters):
 
 
 @pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.slow
 def test_an_ordinary_stopping_rule_passes(name):
     assert first_red(subject(name), **QUICK) is None
 

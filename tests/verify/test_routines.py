@@ -101,7 +101,7 @@ def test_a_wrong_declaration_is_refused(declare, words):
 
 
 SCRIPTS = {
-    "standard-scaler": "fit = lambda X, new: (new - X.mean(0)) / (X.std(0, ddof=1) + (X.std(0) == 0))",
+    "standard-scaler": "fit = lambda X, new: (new - X.mean(0)) / (X.std(0, ddof=1) + 1e-9)",
     "pca": """
 class fit:
     def __init__(self, n_components=1): self.n_components = n_components

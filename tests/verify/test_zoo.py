@@ -7,19 +7,24 @@ from zoo import FAULTY, SOUND, first_red, results
 from zoo.sound import STABLE, lstsq, normal_equations, ridge_by_svd
 
 from theoremcheck import LeastSquares, MinNorm, Ridge
+from theoremcheck.checks.effort import Effort
 
 # benchmarks/subjects.py runs every check on each, over many seeds.
 QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant", "object", "ridge.too_large")
+BEYOND_A_QUICK_RUN = ("wrong_on_one_fit_in_500", "integer_arithmetic", "quantile_a_thousandth_high")
 
 
 @pytest.mark.parametrize(("subject", "cause"), FAULTY, ids=[each.name for each, _ in FAULTY])
 def test_a_fault_is_caught_and_never_misnamed(subject, cause):
-    result = first_red(subject, "(?!everyday.draws)") or first_red(subject, "everyday.draws")
+    result = first_red(subject, effort=Effort(quick=True))
+    if subject.name in BEYOND_A_QUICK_RUN:
+        result = first_red(subject, "(?!everyday.draws)") or first_red(subject, "everyday.draws")
     assert result.verdict == "fail"
     assert cause in result.cause if cause else not result.diagnosed
 
 
 @pytest.mark.parametrize("subject", SOUND, ids=lambda subject: subject.name)
+@pytest.mark.slow
 def test_a_sound_estimator_is_not_accused(subject):
     assert first_red(subject, *QUICK) is None
 

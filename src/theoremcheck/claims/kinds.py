@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from theoremcheck._base import Array, DeclarationError
 
 from .labels import Labels, in_order, labels_of
-from .unjudged import expect_judgement_of
+from .unjudged import expect_judgement_of, taken_up
 from .values import as_numbers, as_they_are_now
 
 Statistic = Callable[..., Any]
@@ -37,6 +37,8 @@ _LABELLED = (*_RELATIONS, "scale", "mean", "sd_at_most", "value")
 
 
 def _no_truth_value(claims: object) -> NoReturn:
+    for claim in claims.values() if isinstance(claims, dict) else [claims]:
+        taken_up(claim)
     raise DeclarationError(
         "A claim is neither true nor false until it is judged. Return it from a @theorem, or call "
         "its assertion, such as assert_mean or assert_exact."
@@ -48,10 +50,20 @@ class Claim:
 
     __bool__ = _no_truth_value
 
+    def __init_subclass__(cls) -> None:
+        """A claim awaits judgement once it is whole. One that was refused needs no judge."""
+        validate = cls.__post_init__
+
+        def made(self: Claim) -> None:
+            validate(self)
+            if type(self) is cls:
+                expect_judgement_of(self)
+
+        cls.__post_init__ = made  # type: ignore[method-assign]
+
     def __post_init__(self) -> None:
         own = vars(self)
         own |= {name: as_they_are_now(own[name]) for name in (*_LABELLED, "bounds") if name in own}
-        expect_judgement_of(self)
 
     @property
     def kind(self) -> str:

@@ -4,6 +4,12 @@ import inspect
 
 from _theoremcheck_running import running
 
+_ONLY_IN_BETWEEN = (
+    "theoremcheck.claims",
+    "theoremcheck.two_routes",
+    "theoremcheck.testing.returned",
+)
+
 
 def expect_judgement_of(claim: object) -> None:
     """Unless theoremcheck or a theorem made it, who know what to do with one."""
@@ -13,10 +19,7 @@ def expect_judgement_of(claim: object) -> None:
 
     frame, place = inspect.currentframe(), ""
     while frame and not (module := frame.f_globals.get("__name__", "")).startswith("_pytest"):
-        if module.startswith("theoremcheck.") and module.split(".")[1] not in (
-            "claims",
-            "two_routes",
-        ):
+        if module.startswith("theoremcheck.") and not module.startswith(_ONLY_IN_BETWEEN):
             return
         if not module.startswith("theoremcheck.") and frame.f_code.co_filename != "<string>":
             if any(getattr(each.function, "__code__", None) is frame.f_code for each in DECLARED):

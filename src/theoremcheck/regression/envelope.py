@@ -134,9 +134,10 @@ def _explore(
     """The envelope, the worst reading at each level until the subject dies, and the fits made."""
     readings: list[Reading] = []
     limit, holds, fits = None, True, 0
-    for value in axis.levels:
-        posed = (axis.problem(kind, value, variant) for variant in range(VARIANTS))
-        problems = [problem for problem in posed if kind.fits.in_domain(problem)]
+    posed = ([axis.problem(kind, at, variant) for variant in range(VARIANTS)] for at in axis.levels)
+    levelled = [list(filter(kind.fits.in_domain, problems)) for problems in posed]
+    kind.fits.expect([problem for problems in levelled for problem in problems])
+    for value, problems in zip(axis.levels, levelled, strict=True):
         try:
             if readings and readings[-1].level.signal == "died":
                 possible = [_possible(kind, each, kind.exact(each)) for each in problems]

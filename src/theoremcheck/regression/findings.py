@@ -1,5 +1,6 @@
 """From a comparison to a finding: its verdict, summary, cause and smallest case."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -22,7 +23,7 @@ from .problem import NoAnswer, Problem
 from .remedies import remedy_for
 from .samples import digits, sample_of
 from .shrinking import shrink
-from .stopping import FAR_SHORT, habit, is_an_early_stop
+from .stopping import FAR_SHORT, Habit, habit, is_an_early_stop
 
 _SINGLES_OF_A_BATCH = 32
 
@@ -141,19 +142,16 @@ def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
             remedy=_remedy(kind, miss),
             example=_smallest(kind, miss),
         )
-    cause, example = _cause(kind, miss, rng), ""
-    usual = (
-        habit(kind, problem)
-        if cause and kind.judging.could_be_iterate(problem, outcome.answer)
-        else None
-    )
-    # This fit may be off by its stopping rule alone, and shrinking may lead to one that is.
-    if usual and usual.suspect and usual.shown_by and cause == usual.cause:
-        clear = usual.shown_by
-        example = as_code(kind, clear.problem, Outcome(clear.got), clear.right)
-        if not shows(kind, usual.suspect, miss.sample):
-            miss = Miss(clear.problem, Outcome(clear.got), clear.right, clear.error)
-            problem, where = clear.problem, setting(kind, clear.problem)
+    cause, usual = _cause(kind, miss, rng)
+    suspect, clear = usual.suspect, usual.shown_by
+
+    def is_telling(found: Miss) -> bool:
+        """A fit may be off by its stopping rule alone, and so not show the cause that is named."""
+        return not suspect or shows(kind, suspect, found.sample)
+
+    if clear and not is_telling(miss):
+        miss = Miss(clear.problem, Outcome(clear.got), clear.right, clear.error)
+        problem, where = clear.problem, setting(kind, clear.problem)
     off = "its objective is too high" if kind.ties else "off"
     promised = kind.judging.promised_rtol(problem) > kind.judging.rounding(problem)
     allowed = kind.judging.tolerance(problem)
@@ -166,25 +164,25 @@ def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
         cause=cause or "Cause unknown.",
         diagnosed=bool(cause),
         remedy=_remedy(kind, miss),
-        example=example or _smallest(kind, miss),
+        example=_smallest(kind, miss, is_telling),
     )
 
 
-def _cause(kind: Kind, miss: Miss, rng: Rng) -> str | None:
+def _cause(kind: Kind, miss: Miss, rng: Rng) -> tuple[str | None, Habit]:
     """What explains this miss to the last digit, or else what its plain fits show."""
     cause = diagnose(kind, miss.sample, rng)
     if (cause and not cause.startswith(IN_PART)) or not kind.judging.could_be_iterate(
         miss.problem, miss.outcome.answer
     ):
-        return cause
+        return cause, Habit()
     usual = habit(kind, miss.problem)
     if (
         usual.shortfall
         and kind.judging.promised_rtol(miss.problem)
         and is_an_early_stop(kind, miss.sample)
     ):
-        return "It stops iterating before it has the accuracy that it promises."
-    return usual.cause or cause
+        return "It stops iterating before it has the accuracy that it promises.", Habit()
+    return usual.cause or cause, usual
 
 
 def _remedy(kind: Kind, miss: Miss, within: float = 0.0) -> str:
@@ -228,7 +226,7 @@ def _of_batch(kind: Kind, miss: Miss, where: str, rng: Rng) -> Finding:
     )
 
 
-def _smallest(kind: Kind, miss: Miss) -> str:
+def _smallest(kind: Kind, miss: Miss, is_telling: Callable[[Miss], bool] = bool) -> str:
     smallest = miss
 
     def misses_alike(problem: Problem) -> bool:
@@ -236,7 +234,7 @@ def _smallest(kind: Kind, miss: Miss) -> str:
         found = Comparison(kind).through([problem]).miss
         # The example should show the same trouble, and show it plainly.
         alike = found and found.outcome.trouble == miss.outcome.trouble
-        if found and alike and found.error >= min(miss.error, 1) / 10:
+        if found and alike and found.error >= min(miss.error, 1) / 10 and is_telling(found):
             smallest = found
         return smallest is found
 

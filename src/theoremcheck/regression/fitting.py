@@ -163,11 +163,14 @@ def declared(kind: Any) -> dict[str, Any]:
         if found.get(option, getattr(kind, option)) and option not in kind.understands:
             remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"
             raise DeclarationError(f"{option} does not apply to {kind.title}. {remedy}.")
-    chosen = " and ".join(f'{option}="{getattr(kind, option)}"' for option in kind.choices)
+    words = {option: getattr(kind, option) for option in kind.choices}
+    chosen = " and ".join(f'{k}="{word}"' for k, word in words.items() if kind.choices[k][word])
     return found | {
         "name": name,
         "subject": subject,
-        "description": f"{kind.title} with {chosen}" if chosen else kind.title,
+        "description": f"{kind.title} with {chosen}"
+        if chosen
+        else " ".join([kind.title, *words.values()]),
         "tighter": kind.careful or tightened(kind.target, kind.parameters),
         "labels_have_units": any(of_y for _, of_y in kind.dimensions.values()),
     }

@@ -124,8 +124,11 @@ def _ends(kind: Any, problem: Problem, rng: Rng, most: int) -> Finding:
     worst = int(np.abs(seen - chances).argmax())
     laws = {text: at_each_point(ends[kept]).mean(axis=0) for text, kept in _faults(kind, problem)}
     causes = [text for text, law in laws.items() if _could_give(law, seen)]
-    if seen.max() == 1 and not causes:
-        causes = ["takes the same path in every run. If it seeds itself, give it a parameter rng"]
+    if seen.max() == 1:
+        causes = [
+            "takes the same path in every run. If it takes the rows in turn, say order=cyclic. If "
+            "it seeds itself, give it a parameter rng"
+        ]
     script = as_code(kind, problem, Outcome({"w": points[worst]}), {"w": points[worst]})
     return Finding(
         verdict=Verdict.FAIL,
@@ -155,12 +158,8 @@ def _faults(kind: Any, problem: Problem) -> Iterator[tuple[str, Array]]:
             "fills each batch with copies of one row": np.all(repeats, axis=0),
             "draws the rows of a batch without replacement": ~np.any(repeats, axis=0),
             "draws one batch, and uses it in every step": np.ptp(passes, axis=1).max(axis=1) == 0,
-            "takes the rows in turn, which is order=cyclic": (
-                rows == np.arange(rows.shape[1]) % n
-            ).all(axis=1),
         },
         "shuffled": {
-            "never shuffles the rows": (passes == np.arange(passes.shape[2])).all(axis=(1, 2)),
             "shuffles once, and keeps that order in every pass": np.ptp(passes, axis=1).max(axis=1)
             == 0,
         },

@@ -131,7 +131,10 @@ class Minimiser(Kind):
 
     class Judging(JudgingWeights):
         def _fit_builtin(self, problem: Problem) -> Answer:
-            arguments = builtin_arguments(self.kind, problem)
+            # A constant of the loss that the subject chooses is the built-in's argument.
+            arguments = (
+                builtin_arguments(self.kind, problem) or self.kind.terms(problem).loss.constants
+            )
             with np.errstate(all="ignore"):
                 found = type(self.kind).builtin(
                     problem.X, problem.y, *arguments, intercept=problem.intercept, **problem.extras
