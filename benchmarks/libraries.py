@@ -7,6 +7,7 @@ exits 1 if a red result has no confirmation in findings.py.
 """
 
 import inspect
+import random
 import re
 import subprocess
 import sys
@@ -23,9 +24,13 @@ from tables import show
 
 from theoremcheck.record.files import read
 from theoremcheck.report import outline
+from theoremcheck.subjects.adapters.of_guarantees import OF_SCIPY
+from theoremcheck.subjects.adapters.of_samplers import OF_NUMPY, OF_PYTHON
 
 SOLVERS = ("newton-cholesky", "newton-cg", "liblinear", "sag", "saga")
 FAMILIES = ("logistic", "poisson", "gamma")
+INTERVALS = ("beta", "wilson", "jeffreys", "agresti_coull")
+ADJUSTMENTS = ("bonferroni", "holm", "fdr_bh", "fdr_by")
 ROUTINES = {
     "numpy.linalg": ["lstsq"],
     "scipy.linalg": ["lstsq"],
@@ -49,6 +54,8 @@ ROUTINES = {
         "HuberRegressor",
         "SGDRegressor",
     ],
+    "sklearn.preprocessing": ["StandardScaler", "MinMaxScaler", "RobustScaler"],
+    "sklearn.decomposition": ["PCA", "PCA --set svd_solver=covariance_eigh"],
     "statsmodels.api": [
         "OLS",
         *(f"OLS --set cov_type={name}" for name in ("HC3", "cluster", "HAC")),
@@ -59,16 +66,41 @@ ROUTINES = {
         *(f"{name} --as {kind}" for name in ("GLM", "GLM.fit_regularized") for kind in FAMILIES),
         "Logit",
         "Poisson",
+        "PCA",
     ],
+}
+PROMISES = {
+    "scipy.stats": [
+        *(name for name in OF_SCIPY if name != "bootstrap"),
+        "ttest_ind --set equal_var=False",
+        "binomtest --set method=wilson",
+        "bootstrap --quick",
+    ],
+    "statsmodels.stats.api": [
+        "proportion_confint",
+        *(f"proportion_confint --set method={name}" for name in INTERVALS),
+        "proportion_confint --set method=binom_test --quick",
+        "multipletests",
+        *(f"multipletests --set method={name}" for name in ADJUSTMENTS),
+    ],
+    "numpy.random": list(OF_NUMPY),
+    "random": [name for each in OF_PYTHON if hasattr(random, name := each.partition(".")[2])],
 }
 OTHERS = {
     "glum": [*FAMILIES, "elastic_net"],
     "skglm": ["lasso", "elastic_net"],
     "celer": ["lasso"],
+    "pingouin": [],
 }
 INSTALLED = [library for library in OTHERS if util.find_spec(library)]
 TARGETS = [f"{module}:{name}" for module, names in ROUTINES.items() for name in names]
 TARGETS += [f"other_libraries.py:{each}_{name}" for each in INSTALLED for name in OTHERS[each]]
+GUARANTEES = [f"{module}:{name}" for module, names in PROMISES.items() for name in names]
+GUARANTEES += [
+    f"other_libraries.py:pingouin_{name}"
+    for name in ("ttest --quick", "mwu --quick", "wilcoxon --quick", "corr --quick", "holm", "bh")
+    if "pingouin" in INSTALLED
+]
 OBVIOUS = "^(other_libraries.py|sklearn.linear_model|statsmodels.api):"
 AXES = {"Column scales": "column_scales", "Collinearity": "collinearity", "Offset": "offset"}
 

@@ -1,4 +1,4 @@
-"""glum, skglm and celer as subjects. Each is declared only where it is installed."""
+"""glum, skglm, celer and pingouin as subjects. Each is declared only where it is installed."""
 
 from contextlib import suppress
 
@@ -46,3 +46,18 @@ with suppress(ImportError):
 
     careful = {"tol": 1e-14, "max_iter": 200}
     celer_lasso = kinds.Lasso(celer.Lasso, name="celer.Lasso", careful=careful, **DESCENT)
+
+with suppress(ImportError):
+    import pingouin
+
+    def p_of(table):
+        return table.filter(regex="^p.val").iloc[0, 0]
+
+    pingouin_ttest = kinds.TwoSampleTest(lambda x, y: p_of(pingouin.ttest(x, y)), assumes="normal")
+    pingouin_mwu = kinds.TwoSampleTest(lambda x, y: p_of(pingouin.mwu(x, y)), assumes="same-law")
+    pingouin_wilcoxon = kinds.OneSampleTest(
+        lambda x: p_of(pingouin.wilcoxon(x)), assumes="symmetric"
+    )
+    pingouin_corr = kinds.IndependenceTest(lambda x, y: p_of(pingouin.corr(x, y)))
+    pingouin_holm = kinds.PAdjust(lambda p: pingouin.multicomp(p, method="holm")[1], method="holm")
+    pingouin_bh = kinds.PAdjust(lambda p: pingouin.multicomp(p, method="fdr_bh")[1], method="bh")

@@ -12,14 +12,14 @@ from pathlib import Path
 from tables import show
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from zoo import FAULTY, SOUND, results, routines
+from zoo import FAULTY, SOUND, guarantees, results, routines
 from zoo.sound import STABLE
 
 mistakes = []
 
 
 def faulty():
-    for subject, cause in [*FAULTY, *routines.FAULTY]:
+    for subject, cause in [*FAULTY, *routines.FAULTY, *guarantees.FAULTY]:
         red = [result for result in results(subject) if result.verdict in ("fail", "error")]
         named = {result.cause for result in red if result.diagnosed}
         if not red or not all(cause and cause in each for each in named):
@@ -28,7 +28,7 @@ def faulty():
 
 
 def sound(seeds):
-    for subject in [*SOUND, *routines.SOUND]:
+    for subject in [*SOUND, *routines.SOUND, *guarantees.SOUND]:
         found = [result for seed in range(seeds) for result in results(subject, seed=seed)]
         allowed = {"pass", "skip"} if subject in STABLE else {"pass", "skip", "fragile"}
         mistakes.extend(

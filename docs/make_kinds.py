@@ -27,7 +27,7 @@ def row(name: str) -> str:
     function, _, promise = " ".join(inspect.getdoc(kind).split("\n\n")[0].split()).partition(": ")
     options = [each for each in inspect.signature(kind).parameters if each not in SHARED]
     cells = [f"`{name}`", f"`{kind.__name__}`", f"`{function}`", promise.rstrip(".")]
-    cells.append(", ".join([*options, *kind.understands]))
+    cells.append(", ".join([*options, *getattr(kind, "understands", ())]))
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

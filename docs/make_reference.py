@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from theoremcheck.guarantees.guarantee import Guarantee
 from theoremcheck.kinds import Kind, Problem
 from theoremcheck.models import Assumption, NoiseLaw
 
@@ -81,6 +82,8 @@ def entry(name: str, thing: Any) -> list[str]:
         return [f"`{call(name, thing)}`", prose(Kind), OF_KINDS]
     if thing is Problem:
         return [prose(thing), OF_KINDS]
+    if inspect.isclass(thing) and issubclass(thing, Guarantee):
+        return [f"`{call(name, thing)}`", prose(thing)]
     if inspect.isclass(thing) and issubclass(thing, Kind):
         shared = tuple(inspect.signature(Kind).parameters)[1:]
         own = call(name, thing, shared).removesuffix(")")

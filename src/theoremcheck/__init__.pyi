@@ -17,6 +17,10 @@ from .claims.kinds import SameLaw as SameLaw
 from .claims.plots import Plot as Plot
 from .claims.plots import Series as Series
 from .claims.theorem import theorem as theorem
+from .guarantees.own_model import Covers as Covers
+from .guarantees.own_model import HoldsLevel as HoldsLevel
+from .guarantees.posterior import SamplesPosterior as SamplesPosterior
+from .guarantees.sampler import DrawsFrom as DrawsFrom
 from .kinds import GLS as GLS
 from .kinds import LAD as LAD
 from .kinds import AgreesWith as AgreesWith

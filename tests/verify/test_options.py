@@ -60,7 +60,9 @@ def test_an_option_reaches_the_subject_or_is_refused(kind, option):
 
 
 @pytest.mark.parametrize("option", [*list(OPTIONS)[:-1], "offset"])
-@pytest.mark.parametrize("name", table.names())
+@pytest.mark.parametrize(
+    "name", [name for name in table.names() if hasattr(table.kind_named(name), "understands")]
+)
 def test_so_it_does_for_every_kind_in_the_table(name, option):
     options, shows = OPTIONS.get(option, ({"offset": True}, lambda X, y, given: "offset" in given))
     kind, seen = table.kind_named(name), []

@@ -217,9 +217,44 @@ class UncentredScores(ByCovariance):
         return X @ self.components_.T
 
 
+class CentresNewRows(ByCovariance):
+    def transform(self, X):
+        return (X - X.mean(axis=0)) @ self.components_.T
+
+
+class ForgetsTheMean(ByCovariance):
+    def inverse_transform(self, Z):
+        return Z @ self.components_
+
+
+class FitsOnce(ByCovariance):
+    def fit(self, X):
+        if not hasattr(self, "mean_"):
+            super().fit(X)
+
+
+class UncentredFitTransform(ByCovariance):
+    def fit_transform(self, X):
+        self.fit(X)
+        return X @ self.components_.T
+
+
+@sound(kinds.PCA)
+def pca_by_numpys_covariance(X, k):
+    return np.linalg.eigh(np.cov(X, rowvar=False))[1].T[::-1][:k]
+
+
 faults(
     kinds.PCA,
     {
+        "CentresNewRows": (CentresNewRows, "their own mean"),
+        "ForgetsTheMean": (ForgetsTheMean, "add the mean back"),
+        "FitsOnce": (FitsOnce, "second fit is ignored"),
+        "UncentredFitTransform": (UncentredFitTransform, "does not centre the rows"),
+        "rows_for_columns": (
+            lambda X, k: np.linalg.eigh(np.cov(X.T))[1][:, ::-1][:k],
+            "from rows",
+        ),
         "uncentred": (lambda X, k: np.linalg.svd(X, full_matrices=False).Vh[:k], "does not centre"),
         "of_correlations": (lambda X, k: pca(X / (X.std(axis=0) + 1e-300), k), "standardises"),
         "unsorted_eig": (

@@ -13,12 +13,16 @@ _MODEST = 32
 
 @dataclass(frozen=True)
 class Appetite:
-    """The fits that a check makes in a quick run and in a full one, and the fewest of any use."""
+    """The fits that a check makes in a quick run and in a full one, and the fewest of any use.
+
+    A check that stops as soon as it can decide gives the `usual` number, which is far under those.
+    """
 
     quick: int
     full: int
     least: int = 1
     takes_more: bool = False
+    usual: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,9 @@ class Effort:
         shares, left = dict.fromkeys(wanted, 0), self.max_fits - _TRIAL_FITS
         for most in (
             lambda a: min(a.quick, a.least),
+            lambda a: a.usual,
+            lambda a: 2 * a.usual,
+            lambda a: 8 * a.usual,
             lambda a: a.quick,
             lambda a: _MODEST,
             lambda a: a.full,

@@ -28,13 +28,17 @@ class Scope:
 
 @dataclass(frozen=True)
 class Offer:
-    """A check, once it is told the most calls that it may make."""
+    """A check, once it is told the most calls that it may make.
+
+    It usually takes as long as `cost` of its plan's plainest calls, if that is known.
+    """
 
     id: str
     scenario: str
     describe: Callable[[], Description]
     appetite: Appetite
     examine: Callable[[int, Settings], Finding]
+    cost: float = 0.0
 
     @property
     def name(self) -> str:
@@ -89,10 +93,12 @@ def seeded_offer(
     about: Description,
     appetite: Appetite,
     run: Callable[[Rng, int], Finding],
+    cost: float = 0.0,
 ) -> Offer:
     """`run` takes a generator of its own, and the most calls."""
 
     def examine(calls: int, settings: Settings) -> Finding:
+        calls = min(calls, settings.max_draws or calls) if cost else calls
         return run(generator(settings.seed, f"{id}/{scenario}"), calls)
 
-    return Offer(id, scenario, lambda: about, appetite, examine)
+    return Offer(id, scenario, lambda: about, appetite, examine, cost)

@@ -22,6 +22,16 @@ STUDY_COLUMNS = {
 _EXITS = "Exit status: 0 nothing wrong, 1 fail or error, 2 a wrong call, 3 undecided."
 
 
+def _kind(name: str) -> str:
+    from theoremcheck._base import DeclarationError
+
+    try:
+        table.require_known(name)
+    except DeclarationError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name
+
+
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
         prog="theoremcheck",
@@ -46,7 +56,7 @@ def parser() -> argparse.ArgumentParser:
     for flag, option in Request.flags().items():
         how = dict(option.metadata["how"])
         if option.name == "kind":
-            how |= {"choices": table.names(), "help": f"{how['help']}: {', '.join(table.names())}"}
+            how |= {"type": _kind, "help": f"{how['help']}: {', '.join(table.names())}"}
         add(flag, dest=option.name, default=[] if option.default == () else option.default, **how)
 
     add = command(

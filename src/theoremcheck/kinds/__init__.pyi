@@ -17,6 +17,13 @@ from .logistic import Logistic as Logistic
 from .min_norm import MinNorm as MinNorm
 from .minimises import Minimises as Minimises
 from .non_negative import NonNegative as NonNegative
+from .of_guarantees import IndependenceTest as IndependenceTest
+from .of_guarantees import MeanInterval as MeanInterval
+from .of_guarantees import OneSampleTest as OneSampleTest
+from .of_guarantees import PAdjust as PAdjust
+from .of_guarantees import ProportionInterval as ProportionInterval
+from .of_guarantees import Sampler as Sampler
+from .of_guarantees import TwoSampleTest as TwoSampleTest
 from .of_routines import PCA as PCA
 from .of_routines import SGD as SGD
 from .of_routines import GradientDescent as GradientDescent

@@ -35,6 +35,13 @@ _OURS = {
     "standard-scaler": "StandardScaler",
     "minmax-scaler": "MinMaxScaler",
     "robust-scaler": "RobustScaler",
+    "one-sample-test": "OneSampleTest",
+    "two-sample-test": "TwoSampleTest",
+    "independence-test": "IndependenceTest",
+    "mean-interval": "MeanInterval",
+    "proportion-interval": "ProportionInterval",
+    "p-adjust": "PAdjust",
+    "sampler": "Sampler",
 }
 
 
@@ -48,13 +55,23 @@ def names() -> list[str]:
     return list(dict.fromkeys(offer.name for offer in _offers()))
 
 
+def require_known(name: str) -> None:
+    from theoremcheck._base import DeclarationError
+    from theoremcheck.subjects.options import nearest
+
+    if name not in names():
+        own = " For a kind of your own, put subject = MyKind(f) in a file, and name that subject."
+        hint = own if ":" in name else nearest(name, names())
+        raise DeclarationError(
+            f"There is no kind {name!r}.{hint} Choose from {', '.join(names())}."
+        )
+
+
 def kind_named(name: str) -> Any:
     from theoremcheck._base import DeclarationError
-    from theoremcheck.regression.toolkit import Kind
 
+    require_known(name)
     offers = [offer for offer in _offers() if offer.name == name]
-    if not offers:
-        raise DeclarationError(f"There is no kind {name!r}. Choose from {', '.join(names())}.")
     if len(places := {offer.value for offer in offers}) > 1:
         raise DeclarationError(
             f"The kind {name} is offered by {' and '.join(sorted(places))}. Uninstall one."
@@ -66,7 +83,7 @@ def kind_named(name: str) -> Any:
             f"The kind {name} cannot be loaded from {offers[0].value}: {error!r}. Mend or "
             "reinstall its package."
         ) from None
-    if not (isinstance(kind, type) and issubclass(kind, Kind)):
+    if not (isinstance(kind, type) and hasattr(kind, "plan")):
         raise DeclarationError(
             f"{offers[0].value} is {kind!r}. Point {name} at a subclass of Kind."
         )

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from theoremcheck.subjects.spelling import spelled
 from theoremcheck.subjects.values import INTEGER_TYPES
 
 from .fitting import Outcome
@@ -39,7 +40,7 @@ def as_code(kind: Kind, problem: Problem, outcome: Outcome, right: Answer) -> st
         return ""
     lines = [
         "import numpy as np",
-        *(f"{name} = {_spelled(value)}" for name, value in values.items()),
+        *(f"{name} = {spelled(value)}" for name, value in values.items()),
         *(_OF_EACH.get(problem.layout, "").format(name) for name in kind.data),
         *(_OF_MATRICES.get(problem.layout, "").format(name) for name in kind.data if name != "y"),
         *_call(kind, problem, right),
@@ -66,7 +67,8 @@ def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
         if use and "w" not in right:
             got = use.prediction
     else:
-        steps, got = [], spelling.call(kind.data, arguments, list(problem.extras), more)
+        seed = kind.fits.call_for(problem).seed
+        steps, got = [], spelling.call(kind.data, arguments, list(problem.extras), more, seed)
     lines = [*steps, f'print("got  ", {got})']
     if not right:
         lines.append(
@@ -78,10 +80,6 @@ def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
         f"# With {spelling.name} as {' '.join(kind.name.split())}, which cannot be imported:",
         *(f"# {line}" for line in lines),
     ]
-
-
-def _spelled(value: Any) -> str:
-    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
 
 
 def _listed(answer: Answer) -> str:

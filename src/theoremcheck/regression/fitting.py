@@ -11,7 +11,8 @@ from theoremcheck._base import DeclarationError
 from theoremcheck.subjects.caller import Call, Caller, Reply, Trouble, Warned
 from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import conditions
-from theoremcheck.subjects.in_process import InProcess
+from theoremcheck.subjects.in_process import InProcess, seeded_parameters
+from theoremcheck.subjects.options import require_choices
 from theoremcheck.subjects.spelling import Spelling, spelling_of
 from theoremcheck.subjects.subject import Subject, caller_of, name_of
 from theoremcheck.subjects.tolerances import tightened
@@ -115,7 +116,8 @@ class Fitting:
         batch, shapes = problem.y.shape[:-1], self._kind.shapes(problem)
         shapes = {name: None if shape is None else batch + shape for name, shape in shapes.items()}
         try:
-            answer = _read(reply.value, shapes | problem.use.shapes if problem.use else shapes)
+            shapes |= problem.use.shapes if problem.use else {}
+            answer = _read(reply.value, shapes, "intercept" in self._kind.understands)
         except ValueError as error:
             return Outcome({}, "invalid", str(error), reply.warnings)
         names = dict[int | str, str](enumerate([*self._kind.data, *self._kind.takes]))
@@ -127,12 +129,12 @@ def loss_divisor(loss: str, problem: Problem) -> float:
     return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
 
 
-def _read(value: Any, shapes: Shapes) -> Answer:
+def _read(value: Any, shapes: Shapes, may_have_intercept: bool) -> Answer:
     if len(shapes) == 1:
         if "w" in shapes and shapes["w"] and _is_weights_and_intercept(value):
-            raise ValueError(
-                f"returned {shown(value)} for w; if that is (w, b), declare the intercept"
-            )
+            declare = "if that is (w, b), declare the intercept"
+            remedy = declare if may_have_intercept else "return w alone"
+            raise ValueError(f"returned {shown(value)} for w; {remedy}")
         value = (value,)
     elif isinstance(value, dict) and value.keys() >= shapes.keys():
         value = [value[name] for name in shapes]
@@ -177,14 +179,7 @@ def declared(kind: Any) -> dict[str, Any]:
 
 
 def _require_sense(kind: Any, own_arguments: Mapping[str, Any]) -> None:
-    for option, meanings in kind.choices.items():
-        if getattr(kind, option) not in meanings:
-            listed = ", ".join(f"{k} for {v}" if v else k for k, v in meanings.items())
-            flag = f"--{option}" if option in ("loss", "flavour") else f"--option {option}="
-            raise DeclarationError(
-                f"{option} is {getattr(kind, option)!r}. Say which one {kind.title} has, with "
-                f"{option}= or {flag}: {listed}."
-            )
+    require_choices(kind)
     if stray := own_arguments.keys() - set(kind.takes):
         raise DeclarationError(
             f"own_arguments holds {min(stray)!r}, but {kind.title} takes "
@@ -219,4 +214,5 @@ def calling(kind: Any, target: Any, convention: Any) -> tuple[Caller, Spelling, 
         target, kind.parameters, [*kind.data, *kind.takes], keywords, kind.randomised
     )
     found = {"intercept": bool(kind.intercept), "is_object": False}
-    return caller, spelling_of(target, kind.parameters), found
+    seeded = [k for k in seeded_parameters(target) if kind.randomised and k not in kind.parameters]
+    return caller, spelling_of(target, kind.parameters, seeded=seeded), found

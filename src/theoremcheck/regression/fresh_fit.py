@@ -71,7 +71,11 @@ class FreshTransformer(FreshFit):
         values = dict(zip(self.names, arguments, strict=True))
         model = self.new(*(value for value in arguments if not np.ndim(value)))
         model.fit(values["X"])
-        return [eval(each, {"model": model, **values}) for each in expressions]
+        if len(expressions) == 1:
+            return [eval(expressions[0], {"model": model, **values})]
+        # What one of several does to its arguments or its result is no fault of the next.
+        given = ({"model": model, **copy.deepcopy(values)} for _ in expressions)
+        return [copy.deepcopy(each) for each in map(eval, expressions, given)]
 
 
 def fresh_fit(

@@ -166,7 +166,7 @@ class Problem:
     def __str__(self) -> str:
         facts = [f"n={self.n}", f"d={self.d}"]
         if self.rank < min(self.n - self.intercept, self.d):
-            facts.append(f"rank {self.rank}")
+            facts.append(f"X of rank {self.rank}")
         if self.sample_weight is not None:
             facts.append("weighted")
         if self.offset is not None:

@@ -100,6 +100,8 @@ def show_verification(record: Record) -> None:
     compared = f"{counted(fits, 'fit')} compared" + (
         f", and {batched:,} more in batches" if batched else ""
     )
+    if not fits and (draws := sum(c.draws for result in record.results for c in result.claims)):
+        compared = f"{draws:,} draws or cases judged"
     lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
     # Fragile with no envelope means that an everyday fit was wrong, and warned.
     wrong = (

@@ -24,7 +24,7 @@ from theoremcheck.regression.toolkit import (
 )
 
 from . import spectra
-from .readings import reading
+from .readings import Formula, reading
 from .steps import counts_from
 
 # Variances this close tie, and any direction in their span is as good as another.
@@ -49,10 +49,13 @@ def components(kind: Kind) -> everyday.Scenarios:
 
 
 def reports(kind: Kind) -> dict[str, Examined]:
-    """An object's scores and variances follow from its components."""
+    """An object's scores and variances follow from its components, and it can be fitted again."""
 
     def scores(problem: Problem, answer: Answer) -> Array:
-        return _centred(problem) @ answer["components"].T
+        return (2 * problem.X + 1 - problem.X.mean(axis=0)) @ answer["components"].T
+
+    def projected(problem: Problem, answer: Answer) -> Array:
+        return _centred(problem) @ answer["components"].T @ answer["components"]
 
     def variances(problem: Problem, answer: Answer) -> Array:
         return _spectrum(problem)[0][: problem["k"]] / (problem.n - 1)
@@ -60,27 +63,52 @@ def reports(kind: Kind) -> dict[str, Examined]:
     def shares(problem: Problem, answer: Answer) -> Array:
         return variances(problem, answer) / problem.X.var(axis=0, ddof=1).sum()
 
-    uncentred = {"does not centre the rows": lambda p, a: p.X @ a["components"].T}
-    over_n = {
-        "divides by n, not n − 1": lambda p, a: variances(p, a) * (p.n - 1) / p.n,
-        "is not divided by n − 1": lambda p, a: variances(p, a) * (p.n - 1),
-    }
-    of_the_kept = {
-        "is a share of the variance that is kept, and not of all": lambda p, a: (
-            shares(p, a) / shares(p, a).sum()
-        )
-    }
-    return {
-        **reading(kind, "transform", "model.transform(X)", scores, uncentred),
-        **reading(kind, "explained_variance_", "model.explained_variance_", variances, over_n),
-        **reading(
-            kind,
-            "explained_variance_ratio_",
+    # By member: how it is read, what is right, and its usual faults.
+    members: dict[str, tuple[str, Formula, dict[str, Formula]]] = {
+        "transform": (
+            "model.transform(2 * X + 1)",
+            scores,
+            {
+                "does not centre the rows": lambda p, a: (2 * p.X + 1) @ a["components"].T,
+                "centres new rows by their own mean": lambda p, a: (
+                    2 * _centred(p) @ a["components"].T
+                ),
+            },
+        ),
+        "fit_transform": (
+            "model.fit_transform(X) @ model.components_",
+            projected,
+            {"does not centre the rows": lambda p, a: p.X @ a["components"].T @ a["components"]},
+        ),
+        "inverse_transform": (
+            "model.inverse_transform(X @ model.components_.T)",
+            lambda p, a: p.X @ a["components"].T @ a["components"] + p.X.mean(axis=0),
+            {"does not add the mean back": lambda p, a: p.X @ a["components"].T @ a["components"]},
+        ),
+        "second fit": (
+            "(model.fit(X[:, ::-1]), abs(model.components_))[1]",
+            lambda _, a: np.abs(a["components"][:, ::-1]),
+            {"is ignored": lambda _, a: np.abs(a["components"])},
+        ),
+        "explained_variance_": (
+            "model.explained_variance_",
+            variances,
+            {
+                "divides by n, not n − 1": lambda p, a: variances(p, a) * (p.n - 1) / p.n,
+                "is not divided by n − 1": lambda p, a: variances(p, a) * (p.n - 1),
+            },
+        ),
+        "explained_variance_ratio_": (
             "model.explained_variance_ratio_",
             shares,
-            of_the_kept,
+            {
+                "is a share of the variance that is kept, and not of all": lambda p, a: (
+                    shares(p, a) / shares(p, a).sum()
+                )
+            },
         ),
     }
+    return {k: v for name, how in members.items() for k, v in reading(kind, name, *how).items()}
 
 
 class PCA(Kind):
@@ -117,7 +145,8 @@ class PCA(Kind):
         return {"k": max(int(np.ceil(share * most)), 1)}
 
     def covers(self, problem: Problem) -> bool:
-        return problem["k"] <= min(problem.n - 1, problem.d)
+        """One column has no direction to choose, and its covariance is no matrix to NumPy."""
+        return problem.d > 1 and problem["k"] <= min(problem.n - 1, problem.d)
 
     def shapes(self, problem: Problem) -> Shapes:
         return {"components": (problem["k"], problem.d)}
@@ -164,6 +193,11 @@ class PCA(Kind):
             found = every[np.abs(got @ every.T).argmax(axis=1)]
             return {"components": found * np.sign(np.vecdot(found, got))[:, None]}
 
+        def transposed(sample: Sample) -> Answer:
+            got, every = sample.got["components"], of(_centred(sample.problem))
+            signs = np.sign(np.vecdot(every.T[: len(got)].T, got.T))
+            return {"components": every.T[: len(got)] * signs}
+
         yield finding("does not centre X", lambda p: of(p.X))
         yield finding("standardises the columns first", lambda p: of(_centred(p) / p.X.std(axis=0)))
         yield finding(
@@ -171,6 +205,7 @@ class PCA(Kind):
         )
         yield finding("subtracts one mean from all the columns", lambda p: of(p.X - p.X.mean()))
         yield finding("returns the weakest directions first", lambda p: of(_centred(p))[::-1])
+        yield Suspect("takes the eigenvectors from rows, where they are columns", transposed)
         yield Suspect("returns principal directions, but not in order of their variance", unordered)
 
     class Judging(hooks.Judging):

@@ -43,15 +43,19 @@ class Reading:
         return {}
 
     def __call__(self, fit: FreshTransformer, *arguments: Any) -> list[Any]:
-        if not fit.evaluated([f"hasattr(model, {self.member!r})"], arguments)[0]:
-            raise NotOffered(f"has no {self.member}")
+        attribute = self.member.split()[-1]
+        if not fit.evaluated([f"hasattr(model, {attribute!r})"], arguments)[0]:
+            raise NotOffered(f"has no {attribute}")
         return fit.evaluated([fit.answer, self.expression], arguments)
 
 
 def reading(
     kind: Kind, member: str, expression: str, right: Formula, faults: Mapping[str, Formula]
 ) -> dict[str, Examined]:
-    """Each of the `faults` completes "Its member ...", and is named only if it fits every time."""
+    """The `member`'s last word is the attribute that it needs, as in "second fit".
+
+    Each of the `faults` completes "Its member ...", and is named only if it fits every time.
+    """
 
     def run(rng: Rng, fits: int) -> Finding:
         make, compared, read = Maker(kind, rng), Comparison(kind), []

@@ -66,10 +66,22 @@ def shapes(kind: Kind) -> everyday.Scenarios:
     return {name: everyday.of_shapes(Maker.problem, sizes, 3) for name, sizes in named.items()}
 
 
-def inverse(kind: Kind) -> dict[str, Examined]:
-    """An object's `inverse_transform` undoes its `transform`."""
-    expression = "model.inverse_transform(model.transform(new))"
-    return reading(kind, "inverse_transform", expression, lambda p, _: p["new"], {})
+def methods(kind: Kind) -> dict[str, Examined]:
+    """An object's `inverse_transform` undoes its `transform`, and it can be fitted again."""
+
+    def of_its_own_rows(problem: Problem, _: Answer) -> Array:
+        return kind.judging.reference(problem.given(new=problem.X))["scaled"]
+
+    undone = "model.inverse_transform(model.transform(new))"
+    refitted = "(model.fit(2 * X + 1), model.transform(2 * new + 1))[1]"
+    stale = {
+        "is ignored": lambda p, _: kind.judging.reference(p.given(new=2 * p["new"] + 1))["scaled"]
+    }
+    return {
+        **reading(kind, "inverse_transform", undone, lambda p, _: p["new"], {}),
+        **reading(kind, "fit_transform", "model.fit_transform(X)", of_its_own_rows, {}),
+        **reading(kind, "second fit", refitted, lambda _, answer: answer["scaled"], stale),
+    }
 
 
 def constant(kind: Kind) -> stress.Scenarios:
@@ -90,7 +102,7 @@ class Scaler(Kind):
     dimensions = {"new": (1, 0), "scaled": (0, 0)}
 
     everyday = (shapes, raw_columns, everyday.types)
-    invariants = (inverse, invariants.scale, invariants.repeatable, invariants.inputs)
+    invariants = (methods, invariants.scale, invariants.repeatable, invariants.inputs)
     stresses = (constant, stress.offset, stress.design_units, stress.integers)
 
     @abstractmethod
@@ -155,6 +167,11 @@ class Scaler(Kind):
             "takes one centre and one spread for all the columns", lambda p: p.X.reshape(-1, 1)
         )
         yield taking("does not subtract the centre", lambda X: (0, self.statistics(X)[1]))
+        for guard in (1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5):
+            yield taking(
+                f"adds {guard:g} to each spread, which swamps that of a column of small numbers",
+                lambda X, guard=guard: (self.statistics(X)[0], self.statistics(X)[1] + guard),  # type: ignore[misc]
+            )
         yield Suspect(
             "clips new rows to [0, 1]", lambda s: {"scaled": s.right["scaled"].clip(0, 1)}
         )

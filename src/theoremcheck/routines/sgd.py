@@ -187,6 +187,13 @@ class SGD(Kind):
             yield following(
                 f"multiplies the step by {factor:.7g}", slope=lambda m, p: factor * own(m)
             )
+        yield following(
+            "starts a batch at row (step · batch_size) mod n, and so passes over some rows",
+            paths=lambda p: [
+                rows[:, rows[0] >= rows[0, 0]]
+                for rows in wrapping_round(p.n, p["steps"], p["batch_size"])
+            ],
+        )
         yield from (in_order(order) for order in ("cyclic", "shuffled") if order != self.order)
 
     class Judging(JudgingWeights):

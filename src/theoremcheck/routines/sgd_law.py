@@ -129,14 +129,17 @@ def _ends(kind: Any, problem: Problem, rng: Rng, most: int) -> Finding:
             "takes the same path in every run. If it takes the rows in turn, say order=cyclic. If "
             "it seeds itself, give it a parameter rng"
         ]
+    end = f"{points[worst].round(6).tolist()}"
     script = as_code(kind, problem, Outcome({"w": points[worst]}), {"w": points[worst]})
+    script = script.partition("# got")[0]
     return Finding(
         verdict=Verdict.FAIL,
         summary=f"{kind.name} is not {kind.description}: {seen[worst]:.0%} of its runs end at one "
         f"point, where {chances[worst]:.0%} should {setting(kind, problem)}",
         cause=f"It {causes[0]}." if causes else "Cause unknown.",
         diagnosed=bool(causes),
-        example=f"{script}\n# Over many runs it should end there {chances[worst]:.0%} of the time.",
+        example=f"{script}# Run this with many seeds. It ends at {end} in {seen[worst]:.0%} "
+        f"of them, where {chances[worst]:.0%} is right.",
         claims=claims,
     )
 

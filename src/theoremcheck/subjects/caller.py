@@ -22,6 +22,10 @@ class Call:
 
     A `seed` seeds the global generators, and is passed on as `rng`, `seed` or `random_state`. A
     `use` is called in the subject's place, with the subject and then the arguments.
+
+    With a `count`, it stands for that many calls: each argument holds a value for each, and the
+    reply holds a list, or the place of the call that went wrong. Of a result that has the `member`
+    named, such as "pvalue", only that is kept.
     """
 
     arguments: Sequence[Any]
@@ -29,6 +33,8 @@ class Call:
     seed: int | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     use: Callable[..., Any] | None = None
+    count: int = 0
+    member: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import sys
+from functools import partial
 from typing import Any
 
 # Whatever Python's start-up prints comes before this line.
@@ -37,9 +38,10 @@ def serve(lifeline: int) -> None:
     caller: Any = None
     while requests.peek(1):
         batch, timeout = pickle.load(requests)
+        # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
+        wind_up = partial(faulthandler.dump_traceback_later, timeout, exit=True, file=alarm)
         for request in batch:
-            # This watchdog is a C thread, so it fires even in a loop that never releases the GIL.
-            faulthandler.dump_traceback_later(timeout, exit=True, file=alarm)
+            wind_up()
             if caller is None:
                 # Importing a large library spends a tenth of its time collecting no garbage.
                 gc.disable()
@@ -47,6 +49,7 @@ def serve(lifeline: int) -> None:
                 gc.freeze()
                 gc.enable()
             else:
+                caller.sign_of_life = wind_up
                 reply = caller.call(request)
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(reply, replies)

@@ -3,8 +3,9 @@
 import inspect
 import random
 import sys
+import time
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from theoremcheck._base import Fit
 
 from .caller import Call, Caller, NotOffered, Pending, Reply, Warned, brief, describe_exception
-from .values import InForm, plain, same
+from .values import InForm, NewGenerator, plain, same
 
 _SEEDS = ["rng", "seed", "random_state"]
 # These say nothing about the numbers, so they do not excuse a wrong answer.
@@ -26,6 +27,8 @@ class InProcess(Caller):
 
     def __init__(self, function: Fit) -> None:
         self.function, self._seeded = function, seeded_parameters(function)
+        # Called between the many calls of one, so that a slow batch is not taken for a hang.
+        self.sign_of_life: Callable[[], object] = object
 
     def start(self, calls: Sequence[Call]) -> list[Pending]:
         return [partial(self.call, call) for call in calls]
@@ -35,20 +38,27 @@ class InProcess(Caller):
         given = {place: _copy(value) for place, value in originals.items()}
         arguments = [given[place] for place in range(len(call.arguments))]
         keywords = {name: given[name] for name in call.keywords}
-        for name in self._seeded if call.seed is not None else ():
+        is_given_one = any(isinstance(each, NewGenerator) for each in call.arguments)
+        for name in self._seeded if call.seed is not None and not is_given_one else ():
             keywords[name] = np.random.default_rng(call.seed) if name == "rng" else call.seed
-        function = self._with(call.settings)
+        function, values = self._with(call.settings), list[Any]()
         with _listening() as caught, nullcontext() if call.seed is None else _seeded(call.seed):
             try:
                 function = partial(call.use, function) if call.use else function
-                value = plain(function(*arguments, **keywords))
+                last_sign = time.monotonic()
+                for each in zip(*arguments, strict=True) if call.count else [arguments]:
+                    result = function(*each, **keywords)
+                    values.append(plain(getattr(result, call.member, result)))
+                    if time.monotonic() > last_sign + 0.2:
+                        last_sign = time.monotonic()
+                        self.sign_of_life()
             except NotOffered as reason:
                 return Reply(trouble="not offered", message=str(reason))
             except (Exception, SystemExit) as error:
-                return Reply(None, "raised", describe_exception(error), tuple(caught))
+                return Reply(len(values), "raised", describe_exception(error), tuple(caught))
         arrays = {k: getattr(v, "values", v) for k, v in originals.items() if _is_array(v)}
         modified = tuple(place for place in arrays if not same(given[place], arrays[place]))
-        return Reply(value, warnings=tuple(caught), modified=modified)
+        return Reply(values if call.count else values[0], warnings=tuple(caught), modified=modified)
 
     def _with(self, settings: Mapping[str, Any]) -> Fit:
         if hasattr(self.function, "with_settings"):
@@ -69,7 +79,7 @@ def _is_array(value: Any) -> bool:
 
 
 def _copy(value: Any) -> Any:
-    if isinstance(value, InForm):
+    if isinstance(value, InForm | NewGenerator):
         return value.made()
     return value.copy() if isinstance(value, np.ndarray) else value
 

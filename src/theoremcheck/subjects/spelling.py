@@ -4,10 +4,12 @@ import ast
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from .classes import parameters_of
 
@@ -21,6 +23,7 @@ class Spelling:
     settings: Mapping[str, Any] = field(default_factory=dict)
     convention: Callable[..., Mapping[str, Any]] | None = None
     by_keyword: bool = False
+    seeded: Sequence[str] = ()
 
     def call(
         self,
@@ -28,16 +31,39 @@ class Spelling:
         arguments: Iterable[str],
         extras: Iterable[str],
         more: Mapping[str, Any],
+        seed: int | None = None,
     ) -> str:
         """Of a function, whose arguments and extras are variables of their own names."""
         given = [f"{name}={name}" if self.by_keyword else name for name in arguments]
-        words = [*data, *given, *(f"{name}={name}" for name in extras)]
+        words = [*data, *given, *(f"{name}={name}" for name in extras), *self._seeds(seed)]
         return f"{self.name}({', '.join([*words, *keywords({**self.settings, **more})])})"
+
+    def script(self, values: Mapping[str, Any], after: Sequence[str] = ()) -> str:
+        """It sets these values, calls the function with them, prints the result, and goes on."""
+        seeded = self._seeds(0)
+        call = (
+            f'print("got", {self.name}({", ".join([*values, *seeded, *keywords(self.settings)])}))'
+        )
+        lines = [self.imports, call] if self.imports else [f"# {call}"]
+        named = (f"{name} = {spelled(value)}" for name, value in values.items())
+        return "\n".join(["import numpy as np", *named, *lines, *after])
+
+    def _seeds(self, seed: int | None) -> list[str]:
+        seed = seed or 0
+        return [
+            f"{k}={f'np.random.default_rng({seed})' if k == 'rng' else seed}" for k in self.seeded
+        ]
 
     def new(self, arguments: Any, more: Mapping[str, Any]) -> str:
         assert self.convention
         settings = {**self.settings, **more, **self.convention(*arguments)}
         return f"{self.name}({', '.join(keywords(settings))})"
+
+
+def spelled(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"np.array({value.tolist()})"
+    return repr(value.item() if isinstance(value, np.generic) else value)
 
 
 def keywords(settings: Mapping[str, Any]) -> list[str]:
@@ -75,7 +101,8 @@ def _import_of(target: Any) -> tuple[str, str]:
     if not (module and names) or module.__name__ == "__main__":
         return "", "fit"
     name, top, path = names[0], names[0].partition(".")[0], Path(getattr(module, "__file__", ""))
-    if {"site-packages", "dist-packages"} & set(path.parts) or "." in module.__name__:
+    is_installed = {"site-packages", "dist-packages"} & set(path.parts)
+    if is_installed or path.parent == Path(ast.__file__).parent or "." in module.__name__:
         parts = module.__name__.split(".")
         homes = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
         home = next(

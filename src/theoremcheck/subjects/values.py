@@ -24,6 +24,16 @@ class InForm:
         return _FORMS[self.form](self.values)
 
 
+@dataclass(frozen=True)
+class NewGenerator:
+    """Stands for NumPy's generator of this seed. Other languages have none to be passed."""
+
+    seed: int
+
+    def made(self) -> Any:
+        return np.random.default_rng(self.seed)
+
+
 def _csr(matrix: Array) -> Any:
     from scipy.sparse import csr_matrix
 
@@ -78,6 +88,8 @@ def plain(value: Any) -> Any:
     """A copy, made of arrays, numbers, text, tuples, lists and dicts. What is masked is NaN."""
     if value is None or type(value) in (float, int, bool, str):
         return value
+    if isinstance(value, float):
+        return float(value)
     if isinstance(value, tuple | list):
         return (tuple if isinstance(value, tuple) else list)(map(plain, value))
     if isinstance(value, Mapping):

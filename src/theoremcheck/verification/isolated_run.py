@@ -1,6 +1,7 @@
 """A verification from the command line, whose checks can run in any process."""
 
 import threading
+import time
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,10 @@ from .selection import select
 
 @dataclass(frozen=True)
 class Agenda:
-    """The checks to run. They are all `settled` already if even plain fits hang or crash."""
+    """The checks to run. They are all `settled` already if even plain fits hang or crash.
+
+    They are likely to take so many `seconds`, or 0 if that is unknown.
+    """
 
     names: list[str]
     declared: int
@@ -33,6 +37,7 @@ class Agenda:
     theorems: dict[str, Description]
     distributions: list[str]
     settled: list[Result]
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,7 @@ class IsolatedRun:
             theorems={id: one_each[id].describe() for id in sorted(one_each)},
             distributions=live.distributions,
             settled=settled,
+            seconds=0 if settled else _forecast(live),
         )
 
     def _settled(self, live: _LiveSubject) -> list[Result]:
@@ -126,6 +132,15 @@ class IsolatedRun:
                 process, verifiable.subject.name, planned, found.distributions
             )
         return _LIVE[self.token]
+
+
+def _forecast(live: _LiveSubject) -> float:
+    plan, chosen = live.verification.plan, live.verification.checks
+    if not (plan.plainest and (cost := sum(o.cost for o in plan.offers if o.name in chosen))):
+        return 0.0
+    start = time.perf_counter()
+    live.process.call(plan.plainest[0])
+    return cost * (time.perf_counter() - start)
 
 
 def _load_catalogue() -> None:

@@ -11,6 +11,7 @@ from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck._parallel import cores, spread
 from theoremcheck._progress import Progress
 from theoremcheck.checks.known import read_known
+from theoremcheck.decision.wording import duration
 from theoremcheck.record.assemble import versions
 from theoremcheck.record.schema import Coverage, Record, Result
 
@@ -22,7 +23,7 @@ from .signals import Interrupted, interrupted, undisturbed
 
 _INTERRUPTED = "it was interrupted"
 # Each hang takes the whole timeout, and a fault that many checks meet would take hours.
-_SECONDS_FOR_HANGS = 300
+_SECONDS_FOR_HANGS, _LONG_SECONDS = 300, 30
 
 
 def run(request: Request) -> Record:
@@ -57,8 +58,12 @@ def _results(isolated: IsolatedRun, agenda: Agenda) -> tuple[list[Result], str]:
         scheduler=request.scheduler,
         tidy=isolated.close,
     )
+    if is_slow := agenda.seconds > _LONG_SECONDS:
+        shorter = "-k and --jobs shorten it" if request.quick else "--quick takes a tenth of that"
+        print(f"This may take about {duration(agenda.seconds)}. {shorter}.", file=sys.stderr)
+    shown = None if is_slow or sys.stderr.isatty() else False
     try:
-        with Progress("checks", len(agenda.names), None if sys.stderr.isatty() else False) as bar:
+        with Progress("checks", len(agenda.names), shown) as bar:
             for result in finishing:
                 if interrupted():
                     break

@@ -12,6 +12,7 @@ from theoremcheck.subjects.adapters.parameters import Adapter
 from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import listed
 from theoremcheck.subjects.in_process import InProcess
+from theoremcheck.subjects.options import nearest
 from theoremcheck.subjects.spelling import Spelling, keywords, spelling_of
 from theoremcheck.subjects.subject import name_of
 
@@ -33,7 +34,10 @@ def as_subject(target: Any, kind: Any = None, **options: Any) -> Verifiable:
         )
     known = [each.name for each in fields(kind) if each.init]
     if unknown := [option for option in options if option not in known]:
-        raise DeclarationError(f"--{unknown[0]} does not apply to {kind.title}. Leave it out.")
+        hint = nearest(unknown[0], known[1:]) or f" Its options are {', '.join(known[1:])}."
+        raise DeclarationError(
+            f"--{unknown[0]} does not apply to {kind.title}. Leave it out.{hint}"
+        )
     verifiable = kind(target, **{"name": name, **options})
     if adapter and not options.get("scalers"):
         _require_usable(verifiable)

@@ -165,6 +165,9 @@ class Minimiser(Kind):
             if flat and terms.sticks_at_zero and (w := self.reference(problem)["w"]).any():
                 # A constraint can rule out the short answers, and leave a long way to the others.
                 condition = max(condition, top * (w @ w) / length(local.plain[0] @ w) ** 2)
+                # And that way may run along a face whose columns are all but dependent.
+                face = np.linalg.svd(local.plain[0][:, w != 0], compute_uv=False) ** 2
+                condition = max(condition, top / face[face > _PRESENT**2 * top].min(initial=top))
             return Neighbourhood(local, condition, amplification, flat and not terms.l2)
 
         def _in_play(self, problem: Problem) -> Array:

@@ -5,21 +5,24 @@ from typing import Any
 
 from theoremcheck.subjects.classes import changed_parameters, parameters_of
 
-from . import of_scipy, of_sklearn, of_statsmodels
+from . import of_guarantees, of_samplers, of_scipy, of_sklearn, of_statsmodels
 from .parameters import Adapter, Parameters
 
 # By top-level package and qualified name, so that any route to the routine finds it.
 _ADAPTERS: dict[str, Mapping[str, Callable[[Any, Parameters], Adapter]]] = {
-    "numpy": {"lstsq": of_scipy.lstsq},
-    "scipy": of_scipy.ADAPTERS,
+    "numpy": {"lstsq": of_scipy.lstsq, **of_samplers.OF_NUMPY},
+    "random": of_samplers.OF_PYTHON,
+    "scipy": of_scipy.ADAPTERS | of_guarantees.OF_SCIPY,
     "sklearn": of_sklearn.ADAPTERS,
-    "statsmodels": of_statsmodels.ADAPTERS,
+    "statsmodels": of_statsmodels.ADAPTERS | of_guarantees.OF_STATSMODELS,
 }
 
 
 def adapter_for(target: Any, asked: Mapping[str, Any]) -> Adapter | None:
     routine = target if hasattr(target, "__qualname__") else type(target)
-    package = str(getattr(routine, "__module__", "")).split(".")[0]
+    package = str(getattr(getattr(routine, "__objclass__", routine), "__module__", "")).split(".")[
+        0
+    ]
     adapt = _ADAPTERS.get(package, {}).get(routine.__qualname__)
     # An instance of a statsmodels model is already bound to its data.
     if adapt is None or (package == "statsmodels" and routine is not target):

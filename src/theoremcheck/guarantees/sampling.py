@@ -1,0 +1,220 @@
+"""A sampler's draws at one value of its parameters, beside one law."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from theoremcheck._base import Array, Rng
+from theoremcheck.claims.plots import Plot, Series
+from theoremcheck.decision.evidence import Evidence, Verdict
+from theoremcheck.record.schema import Finding
+from theoremcheck.subjects.caller import Call, Reply
+from theoremcheck.subjects.spelling import keywords
+from theoremcheck.subjects.subject import Subject
+from theoremcheck.subjects.values import NewGenerator, shown
+
+from .asking import Unanswered
+from .counting import decided, explained, finding, part_of, share
+from .law_rule import Law, LawRule, NoReference
+from .parameters import Point
+
+_BLOCK, _AHEAD, _FOLLOW = 2**14, 4, "follow the law"
+# At the far ends of its parameters, a draw may take this many seconds.
+_SLOWEST = 5e-5
+
+
+class TooSlow(Exception):
+    """A method whose cost grows with a parameter would never finish at its far end."""
+
+
+def within(quick: bool) -> float:
+    return 0.06 if quick else 0.02
+
+
+def accuracy(quick: bool) -> str:
+    return f"{within(quick):.0%} in its variance, and {within(quick) / 2:g} in its cdf"
+
+
+def usual_draws(quick: bool) -> int:
+    return 2**15 if quick else 2**18
+
+
+def most_draws(quick: bool) -> int:
+    return 2**19 if quick else 2**22
+
+
+def call_for(point: Point, size: int, seed: int) -> Call:
+    return Call([NewGenerator(seed), size], point, seed=seed)
+
+
+def spelled_point(point: Point) -> str:
+    return ", ".join(f"{name} = {value:.7g}" for name, value in point.items())
+
+
+class _Outside(Exception):
+    """It drew a value that the law never takes."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    subject: Subject
+    point: Point
+    rng: Rng
+
+    @property
+    def _at(self) -> str:
+        return f"at {spelled_point(self.point)}, " if self.point else ""
+
+    def against(self, law: Law, within: float, most: int, patient: bool = True) -> Finding:
+        name = self.subject.name
+        try:
+            for size in () if patient else (4, 256):
+                start = time.perf_counter()
+                next(self._blocks(law, size))
+                if time.perf_counter() - start > 0.2 + _SLOWEST * size:
+                    raise TooSlow
+            pilot, again = self._blocks(law, 2 * _BLOCK)
+            if np.array_equal(pilot, again) and len(np.unique(pilot)) > 1:
+                summary = f"{self._at}{name} returns the same draws from two different generators"
+                return explained(
+                    Finding(verdict=Verdict.FAIL, summary=summary),
+                    "seeds itself, and ignores rng",
+                    self._script(),
+                )
+            if not patient and law.is_slow_at(float(np.median(pilot))):
+                raise NoReference("SciPy's cdf is too slow there")
+            rule = LawRule(law, pilot, within)
+            found = decided(lambda _: rule, lambda count: self._blocks(law, count), 1, most)
+        except Unanswered as trouble:
+            return trouble.finding
+        except NoReference as reason:
+            return Finding(verdict=Verdict.SKIP, summary=str(reason))
+        except _Outside as outside:
+            summary = f"{self._at}{name} draws {outside}"
+            return Finding(verdict=Verdict.FAIL, summary=summary, example=self._script())
+        part = rule.names[part_of(found)]
+        words = _in_words(part, found.point, rule) if found.verdict != Verdict.PASS else _FOLLOW
+        spread = found.points[rule.names.index("spread")]
+        if part != "spread" and spread.target and not spread.low <= spread.target <= spread.high:
+            words += f", and {_in_words('spread', spread, rule)}" if words != _FOLLOW else ""
+        summary = f"{self._at}the draws of {name} {words} ({found.draws:,} draws)"
+        example = self._script(law) if found.verdict == Verdict.FAIL else ""
+        return finding(
+            replace(found, label=part, points=[]),
+            summary,
+            plots=[self._plot(rule, found)],
+            example=example,
+        )
+
+    def _blocks(self, law: Law, count: int) -> Iterator[Array]:
+        sizes = np.diff([*range(0, count, _BLOCK), count]).tolist()
+        for first in range(0, len(sizes), _AHEAD):
+            some = sizes[first : first + _AHEAD]
+            calls = [call_for(self.point, size, int(self.rng.integers(2**32))) for size in some]
+            for size, pending in zip(some, self.subject.caller.start(calls), strict=True):
+                yield self._read(pending(), size, law)
+
+    def _read(self, reply: Reply, size: int, law: Law) -> Array:
+        values, message = (
+            np.asarray(reply.value if isinstance(reply.value, list | np.ndarray) else None),
+            reply.message,
+        )
+        if not reply.trouble and (values.shape != (size,) or values.dtype.kind not in "biuf"):
+            message = f"returned {shown(reply.value)}, in place of {size} numbers"
+        elif not reply.trouble and np.isnan(values.min()):
+            message = "returned NaN"
+        if message:
+            raise Unanswered(
+                self.subject.name,
+                message,
+                f"({spelled_point(self.point)})" if self.point else "",
+                self._script(),
+            )
+        low, high = law.support
+        slack = (
+            0
+            if law.is_discrete
+            else 1e-12 * max([0, *(abs(end) for end in (low, high) if np.isfinite(end))])
+        )
+        for end in (values.min(), values.max()):
+            overflows = np.isinf(end) and 1e-12 < law.cdf(np.sign([end]) * 1e150)[0] < 1 - 1e-12
+            if not (low - slack <= end <= high + slack and (np.isfinite(end) or overflows)):
+                raise _Outside(f"{end:.17g}, and the law lies from {low:g} to {high:g}")
+        return values.astype(int) if values.dtype == bool else values
+
+    def _script(self, law: Law | None = None) -> str:
+        spelling, given = self.subject.spelling, [f"{k}={v!r}" for k, v in self.point.items()]
+        words = ", ".join(
+            ["np.random.default_rng(0)", "10**6", *given, *keywords(spelling.settings)]
+        )
+        lines = [
+            f"x = np.asarray({spelling.name}({words}))",
+            'print("got: mean, variance, least, largest", x.mean(), x.var(), x.min(), x.max())',
+        ]
+        if law and hasattr(law.frozen, "var"):
+            lines.append(
+                f'print("right: mean, variance", {law.frozen.mean():.7g}, '
+                f"{law.frozen.var():.7g})".replace("inf", "np.inf").replace("nan", "np.nan")
+            )
+        return "\n".join(
+            [
+                "import numpy as np",
+                *(
+                    [spelling.imports, *lines]
+                    if spelling.imports
+                    else (f"# {line}" for line in lines)
+                ),
+            ]
+        )
+
+    def _plot(self, rule: LawRule, found: Evidence) -> Plot:
+        gap, band = (
+            np.cumsum(rule.counts)[:-1] / found.draws - rule.below,
+            np.sqrt(np.log(40) / (2 * found.draws)),
+        )
+        series = [
+            Series.of("its draws", rule.below, gap),
+            Series.of(
+                "the law, with a 95% band",
+                [0, 1],
+                [0, 0],
+                "dashed",
+                low=[-band] * 2,
+                high=[band] * 2,
+            ),
+        ]
+        return Plot(
+            f"The cdf of its draws less the law's. {spelled_point(self.point)}".strip(),
+            series,
+            x_label="the law's cdf",
+            y_label="difference",
+        )
+
+
+def _in_words(part: str, point: Any, rule: LawRule) -> str:
+    seen, right = point.estimate, point.target
+    if "neighbours" in part:
+        return (
+            f"lie on the same side of the median as the one before {share(seen)} of the time, "
+            f"where independent ones would {share(right)}"
+        )
+    if part == "even numbers":
+        return f"are even {share(seen)} of the time, where {share(right)} is right"
+    if "tail" in part:
+        return f"fall in the {part} {share(seen)} of the time, where {share(right)} is right"
+    if part == "spread" and right:
+        return f"have about {seen / right:.3g} times the right variance"
+    if part == "location":
+        return (
+            f"are too {'large' if seen > 0 else 'small'}, by about {abs(seen):.2g} standard "
+            "deviations"
+        )
+    gaps = np.cumsum(rule.counts)[:-1] / rule.counts.sum() - rule.below
+    at = int(np.abs(gaps).argmax())
+    return (
+        f"are at most {rule.cuts[at]:.6g} {share(rule.below[at] + gaps[at])} of the time, where "
+        f"{share(rule.below[at])} is right"
+    )
