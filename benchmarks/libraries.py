@@ -9,6 +9,7 @@ exits 1 if a red result has no confirmation in findings.py.
 import inspect
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ from tables import show
 
 from theoremcheck.record.files import read
 from theoremcheck.report import outline
+from theoremcheck.subjects.adapters import of_r
 from theoremcheck.subjects.adapters.of_guarantees import OF_SCIPY
 from theoremcheck.subjects.adapters.of_samplers import OF_NUMPY, OF_PYTHON
 
@@ -91,6 +93,8 @@ OTHERS = {
     "skglm": ["lasso", "elastic_net"],
     "celer": ["lasso"],
     "pingouin": [],
+    "torch": [],
+    "jax": [],
 }
 INSTALLED = [library for library in OTHERS if util.find_spec(library)]
 TARGETS = [f"{module}:{name}" for module, names in ROUTINES.items() for name in names]
@@ -101,7 +105,29 @@ GUARANTEES += [
     for name in ("ttest --quick", "mwu --quick", "wilcoxon --quick", "corr --quick", "holm", "bh")
     if "pingouin" in INSTALLED
 ]
-OBVIOUS = "^(other_libraries.py|sklearn.linear_model|statsmodels.api):"
+R_PACKAGES = ("MASS", "glmnet", "quantreg", "sandwich")
+IN_R = [
+    "stats::lm",
+    *(f"stats::glm --as {kind}" for kind in FAMILIES),
+    "MASS::lm.ridge",
+    "glmnet::glmnet",
+    "glmnet::glmnet --as lasso",
+    "quantreg::rq",
+    "sandwich::vcovHC",
+    "stats::prcomp",
+]
+PROMISES_IN_R = [
+    "stats::t.test",
+    *(f"stats::t.test {more}" for more in ("--set var.equal=TRUE", "--as mean-interval")),
+    *(f"stats::p.adjust --set method={name}" for name in ("holm", "hommel", "BH", "BY")),
+    *(name for name in of_r.ADAPTERS if name.startswith("stats::r")),
+]
+if shutil.which("Rscript"):
+    TARGETS += [f"r:{name}" for name in IN_R]
+    GUARANTEES += [f"r:{name}" for name in PROMISES_IN_R]
+ON_ARRAYS = {"torch": "torch.linalg:lstsq", "jax": "jax.numpy.linalg:lstsq --max-fits 1500"}
+TARGETS += [target for library, target in ON_ARRAYS.items() if library in INSTALLED]
+OBVIOUS = r"^(other_libraries.py|sklearn.[\w.]+|statsmodels.[\w.]+|scipy.stats|numpy.random):"
 AXES = {"Column scales": "column_scales", "Collinearity": "collinearity", "Offset": "offset"}
 
 HEAD = """\
@@ -203,11 +229,25 @@ def row(target, record):
     ]
 
 
+def row_of_a_guarantee(target, record):
+    def checks(*verdicts):
+        return "; ".join(dict.fromkeys(r.scenario for r in record.results if r.verdict in verdicts))
+
+    (profile,) = record.profiles.values()
+    name = f"`{re.sub(OBVIOUS, '', target)}`"
+    return [
+        name,
+        profile.kind,
+        checks("fail", "error", "inconclusive") or "none",
+        checks("fragile"),
+    ]
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
-        folder = sys.argv[1] if sys.argv[1:] else scratch
+        folder, targets = sys.argv[1] if sys.argv[1:] else scratch, [*GUARANTEES, *TARGETS]
         records = dict(
-            zip(TARGETS, pool.map(verify, TARGETS, [folder] * len(TARGETS)), strict=True)
+            zip(targets, pool.map(verify, targets, [folder] * len(targets)), strict=True)
         )
     libraries = ["numpy", "scipy", "scikit-learn", "statsmodels", *INSTALLED]
     print(HEAD.format(versions=", ".join(f"{name} {metadata.version(name)}" for name in libraries)))
@@ -215,8 +255,10 @@ if __name__ == "__main__":
         if needs in (None, *INSTALLED):
             section(title, function)
     header = ["Routine", "Red checks", *AXES, "Also fragile in", "Fits compared"]
-    show("Every routine", header, [row(*each) for each in records.items()])
+    show("Every routine", header, [row(each, records[each]) for each in TARGETS])
     print(LEGEND)
+    rows = [row_of_a_guarantee(each, records[each]) for each in GUARANTEES]
+    show("Every test, interval and sampler", ["Routine", "Held to", "Red on", "Fragile on"], rows)
     red = [
         (target, r) for target, record in records.items() for r in record.results if r.verdict.red
     ]

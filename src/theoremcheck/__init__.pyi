@@ -40,6 +40,8 @@ from .studies.study import study as study
 from .studies.sweep_files import save_figure as save_figure
 from .studies.sweep_files import save_table as save_table
 from .studies.sweeps import sweep as sweep
+from .subjects.foreign.command import command as command
+from .subjects.foreign.r import r_function as r_function
 from .testing.assertions import assert_covariance as assert_covariance
 from .testing.assertions import assert_distribution as assert_distribution
 from .testing.assertions import assert_exact as assert_exact

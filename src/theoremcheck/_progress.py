@@ -4,15 +4,17 @@ import sys
 import time
 from typing import Any, Self
 
-_QUIET_SECONDS = 2.0
+_QUIET_SECONDS, _SECONDS_A_LINE = 2.0, 10.0
 
 
 class Progress:
     """On a terminal or in a notebook it moves, and in a log it takes a line every few seconds."""
 
-    def __init__(self, unit: str, total: int = 0, shown: bool | None = None) -> None:
+    def __init__(
+        self, unit: str, total: int = 0, shown: bool | None = None, patience: float = _QUIET_SECONDS
+    ) -> None:
         self._unit, self._total, self._done = unit, total, 0
-        self._quiet = {None: _QUIET_SECONDS, True: 0.0, False: float("inf")}[shown]
+        self._quiet = {None: patience, True: 0.0, False: float("inf")}[shown]
         self._start = time.perf_counter()
         self._bar: Any = None
 
@@ -25,17 +27,18 @@ class Progress:
         if self._bar is not None:
             self._bar.total = self._total
             self._bar.update(count)
-        elif self.seconds >= self._quiet:
+        elif self.seconds < self._quiet:
+            return
+        elif sys.stderr.isatty() or "ipykernel" in sys.modules:
             from tqdm import tqdm
 
-            live = sys.stderr.isatty() or "ipykernel" in sys.modules
             self._bar = tqdm(
-                initial=self._done,
-                total=self._total,
-                unit=f" {self._unit}",
-                mininterval=0.2 if live else 10,
-                leave=False,
+                initial=self._done, total=self._total, unit=f" {self._unit}", leave=False
             )
+        else:
+            done = f"{self._done:,} of {self._total:,} {self._unit}"
+            print(f"{done} after {self.seconds:.0f} s.", file=sys.stderr, flush=True)
+            self._quiet = self.seconds + _SECONDS_A_LINE
 
     def __enter__(self) -> Self:
         return self

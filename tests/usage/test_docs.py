@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,10 +26,10 @@ def blocks(page, language):
 
 def follow(page, write, shell):
     """Save the page's files, run its commands, and find what it quotes in their output."""
-    for code in blocks(page, "python"):
-        write(re.match(r"# (\w+\.py)\n", code)[1], code)
-    for code in blocks(page, "toml"):
-        write(re.match(r"# (\w+\.toml)\n", code)[1], code)
+    if blocks(page, "r") and not shutil.which("Rscript"):
+        pytest.skip("R is not installed")
+    for code in blocks(page, "(?:python|toml|r)"):
+        write(re.match(r"# (\w+\.\w+)\n", code)[1], code)
     commands, printed = "".join(blocks(page, "sh")).splitlines(), ""
     assert commands
     for command in commands:

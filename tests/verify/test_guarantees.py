@@ -55,7 +55,7 @@ def test_a_huge_poisson_mean_is_fragile_in_numpy():
     near, far = results(np.random.Generator.poisson)
     assert (near.verdict, far.verdict) == ("pass", "fragile")
     assert "mu = 1e+16" in far.summary
-    assert "times the right variance" in far.summary
+    assert "a variance of 1.4" in far.summary
     narrowed = as_subject(np.random.Generator.poisson, domain="mu < 1e6")
     assert {each.verdict for each in results(narrowed)} == {"pass"}
 

@@ -241,6 +241,7 @@ for law, causes in {
     "norm": {
         "clipped_tails": (lambda rng, size: rng.normal(size=size).clip(-2.9, 2.9), None),
         "antithetic": (antithetic, None),
+        "each_twice": (lambda rng, size: np.tile(rng.normal(size=size // 2), 2), None),
         "seeds_itself": (
             lambda rng, size: np.random.default_rng(1).normal(size=size),
             "seeds itself",
@@ -321,6 +322,14 @@ def metropolis(y, rng, steps=600):
 @sound(SamplesPosterior, lambda rng: {"on": rng.integers(2)}, lambda rng, p: rng.normal(p["on"]))
 def discrete(y, rng):
     return {"on": rng.random(50) < special.expit(y - 0.5)}
+
+
+faults(
+    SamplesPosterior,
+    {"flat_prior": (lambda y, rng: {"mu": rng.normal(y.mean(), 5**-0.5, 200)}, "left out")},
+    lambda rng: {"mu": rng.normal(0, 0.5)},
+    lambda rng, p: rng.normal(p["mu"], 1, 5),
+)
 
 
 def changed(change):

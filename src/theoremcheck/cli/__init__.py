@@ -70,7 +70,7 @@ def _run(arguments: Namespace) -> tuple[int, str]:
     """The exit status, and what went wrong if the command gave no results."""
     from theoremcheck._base import DeclarationError, WorkerLost
 
-    module, function = arguments.command
+    module, function = arguments.handler
     try:
         return getattr(importlib.import_module(f"{__name__}.{module}"), function)(arguments), ""
     except (DeclarationError, WorkerLost) as error:

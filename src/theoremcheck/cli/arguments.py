@@ -42,7 +42,7 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, module: str, function: str, summary: str) -> Callable[..., Any]:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        sub.set_defaults(command=(module, function))
+        sub.set_defaults(handler=(module, function))
         return sub.add_argument
 
     add = command(
@@ -51,7 +51,10 @@ def parser() -> argparse.ArgumentParser:
     add(
         "subject",
         metavar="TARGET",
-        help="file.py:name, module:name, or folder/:name for each of its files",
+        nargs="?",
+        default="",
+        help="file.py:name, file.R:name, module:name, r:package::name, or folder/:name for each of "
+        "its files",
     )
     for flag, option in Request.flags().items():
         how = dict(option.metadata["how"])

@@ -16,7 +16,7 @@ from . import INTERRUPTED, UNDECIDED
 
 
 def verify(arguments: Namespace) -> int:
-    request = Request(**{k: v for k, v in vars(arguments).items() if k != "command"})
+    request = Request(**{k: v for k, v in vars(arguments).items() if k != "handler"})
     marks, report = request.marks, request.report
     if marks:
         require_ours(marks)

@@ -60,12 +60,11 @@ def _exactly(
         for m in (m for m in _SIZES if adjust.allows({"n": m})):
             got = adjust.asker(m).ask({"p": (p := _short(rng, m))})
             if not (right := is_right(p, got)).all():
-                row, lines = int(right.argmin()), []
+                row = int(right.argmin())
                 given, answer = ([float(f"{v:.6g}") for v in each[row]] for each in (p, got))
                 summary = f"{adjust.name} takes {given} to {answer}, {complaint}"
-                if adjust.method:
-                    lines = [f"print('right', {adjusted(adjust.method, p)[row].round(6).tolist()})"]
-                example = adjust.asker(m).example({"p": p}, row, lines)
+                wanted = adjust.method and str(adjusted(adjust.method, p)[row].round(9).tolist())
+                example = adjust.asker(m).example({"p": p}, row, right=wanted or "")
                 return explained(
                     Finding(verdict=Verdict.FAIL, summary=summary), adjust.cause(rng), example
                 )

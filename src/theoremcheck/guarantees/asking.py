@@ -1,7 +1,7 @@
 """Many calls to a subject, each with an answer that must make sense. No draw is ever dropped."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,17 +42,12 @@ class Answers:
 
 P_VALUE = Answers("p", (), lambda p: (p >= 0) & (p <= 1), "one p-value, from 0 to 1", "pvalue")
 INTERVAL = Answers(
-    "interval", (2,), lambda ends: ends[:, 0] <= ends[:, 1], "(low, high), with low ≤ high"
+    "interval",
+    (2,),
+    lambda ends: ends[:, 0] <= ends[:, 1],
+    "(low, high), with low ≤ high",
+    "confidence_interval",
 )
-
-
-def script(subject: Subject, values: Inputs, lines: Sequence[str] = ()) -> str:
-    """It makes one call and prints what it gets, unless the data are too long to read."""
-    return (
-        ""
-        if any(np.size(v) > _MOST_NUMBERS for v in values.values())
-        else subject.spelling.script(values, lines)
-    )
 
 
 @dataclass(frozen=True)
@@ -95,11 +90,13 @@ class Asker:
         for inputs, pending in waiting:
             yield inputs, self._read(inputs, pending())
 
-    def example(self, inputs: Inputs, place: int, lines: Sequence[str]) -> str:
+    def example(self, inputs: Inputs, place: int, note: str = "", right: str = "") -> str:
+        """A script that makes one of the calls, unless its data are too long to read."""
         pick = slice(place, place + 1) if self.batched else place
-        return script(
-            self.subject, {k: v[pick] if np.ndim(v) else v for k, v in inputs.items()}, lines
-        )
+        values = {name: each[pick] if np.ndim(each) else each for name, each in inputs.items()}
+        if max(map(np.size, values.values())) > _MOST_NUMBERS:
+            return ""
+        return self.subject.spelling.script(values, [note] if note else [], right)
 
     def _read(self, inputs: Inputs, reply: Reply) -> Array:
         count, answers = _count_of(inputs), self.answers
@@ -134,14 +131,16 @@ class Asker:
         )
 
     def _no_answer(self, inputs: Inputs, place: int, message: str) -> Unanswered:
-        sizes = [
+        example = self.example(inputs, place, f"it {message}")
+        return Unanswered(self.subject.name, message, f"({self._where(inputs, place)})", example)
+
+    def _where(self, inputs: Inputs, place: int) -> str:
+        return ", ".join(
             f"{name} of {value.shape[1]} values"
             if np.ndim(value) > 1
             else f"{name} = {value[place] if np.ndim(value) else value}"
             for name, value in inputs.items()
-        ]
-        example = self.example(inputs, place, [f"# it {message}"])
-        return Unanswered(self.subject.name, message, f"({', '.join(sizes)})", example)
+        )
 
 
 def _nonsense(value: Array, answers: Answers) -> str:

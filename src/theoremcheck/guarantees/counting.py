@@ -48,7 +48,7 @@ class _Chances:
 def decided(
     rule: Callable[[Any], Rule], more: Callable[[int], Iterable[Array]], parts: int, most: int
 ) -> Evidence:
-    with Progress("draws") as progress:
+    with Progress("draws", patience=10.0) as progress:
         tally: Any = Tally(more, parts, progress)
         found = decide(rule(tally), tally, most)
     return replace(found, note="", little_headroom=False) if found.little_headroom else found

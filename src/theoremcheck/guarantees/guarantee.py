@@ -11,6 +11,7 @@ from theoremcheck.checks.effort import Appetite
 from theoremcheck.checks.verifiable import Offer, Plan, Scope, describe, seeded_offer
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Finding, Profile
+from theoremcheck.subjects.arrays import OnArrays
 from theoremcheck.subjects.caller import Call
 from theoremcheck.subjects.in_process import seeded_parameters
 from theoremcheck.subjects.options import require_choices
@@ -46,6 +47,7 @@ class Guarantee(ABC):
     `domain`: the only inputs that it is meant for, such as "n >= 10".
     `most_fits`: for a slow function, the default of `max_fits`, the most calls in all.
     `remarks`: sentences to print with its verdict.
+    `arrays`: "torch" or "jax", for a function that takes that library's arrays.
     """
 
     target: Any
@@ -55,6 +57,7 @@ class Guarantee(ABC):
     domain: Any = ()
     most_fits: int | None = None
     remarks: tuple[str, ...] = ()
+    arrays: str = ""
     subject: Subject = field(init=False, repr=False)
 
     title: ClassVar[str]
@@ -66,11 +69,14 @@ class Guarantee(ABC):
     numbers: ClassVar[tuple[str, ...]] = ("n",)
     choices: ClassVar[Mapping[str, Mapping[Any, str]]] = {}
     # The draws in one of its plainest calls.
-    draws_a_call: ClassVar[int] = 8
+    draws_a_call: ClassVar[int] = 32
 
     def __post_init__(self) -> None:
         require_choices(self)
         name = self.name or name_of(self.target, self.parameters)
+        if self.arrays:
+            wrapped = OnArrays(self.target, self.arrays)
+            vars(self).update(target=wrapped, remarks=(*self.remarks, wrapped.remark))
         seeded = [
             each
             for each in seeded_parameters(self.target)

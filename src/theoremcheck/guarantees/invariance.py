@@ -68,7 +68,7 @@ def invariant(
             verdict=Verdict.FRAGILE if change.extreme else Verdict.FAIL,
             summary=f"when {change.words}, {asker.subject.name}'s {asker.answers.name} goes from "
             f"{was} to {got}, and it should not change",
-            example=asker.example(after, place, [f"# Before {change.words}, it gave {was}."]),
+            example=asker.example(after, place, f"Before {change.words}, it gave {was}."),
         )
 
     return Case(run, 3 * _DATA_SETS, 3 * _DATA_SETS, facts)

@@ -5,6 +5,7 @@ cuts come from an earlier sample, so only the law's cdf is needed, and never its
 """
 
 import time
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -45,6 +46,12 @@ class Law:
     def support(self) -> tuple[float, float]:
         low, high = self.frozen.support()
         return float(low) + self.shift, float(high) + self.shift
+
+    @property
+    def moments(self) -> tuple[float, float]:
+        variance = getattr(self.frozen, "var", None) or self.frozen.variance
+        with warnings.catch_warnings(action="ignore"):
+            return float(self.frozen.mean()) + self.shift, float(variance())
 
     def cdf(self, x: Array) -> Array:
         x, law = x - self.shift, self.frozen
@@ -113,25 +120,31 @@ class LawRule(ExactRule):
             },
             "neighbours": (alike, within / 2),
             "next neighbours": (alike, within / 2),
+            "halves": (alike, within / 2),
         } | ({} if self._even is None else {"even numbers": (self._even, within / 2)})
         self.names = list(parts)
         self._target, self._margin = np.array(list(parts.values())).T
-        self.counts, self._pairs, self._alike, self._evens = (
-            np.zeros(len(chances)),
-            np.zeros(2),
-            np.zeros(2),
-            0,
-        )
+        self.counts, self._evens = np.zeros(len(chances)), 0
+        self._pairs, self._alike = np.zeros((2, 3))
+        self._origin, self._sums = float(np.median(pilot)), np.zeros(2)
+
+    @property
+    def moments(self) -> tuple[float, float]:
+        """The plain mean and variance, which are shown and not judged."""
+        mean, square = self._sums / self.counts.sum()
+        return self._origin + mean, square - mean**2
 
     def add(self, values: Array) -> None:
-        self.counts += np.diff(
-            np.sort(values).searchsorted(self.cuts, "right"), prepend=0, append=len(values)
-        )
-        low = values <= self.cuts[self._middle]
+        up_to = np.sort(values).searchsorted(self.cuts, "right")
+        self.counts += np.diff(up_to, prepend=0, append=len(values))
+        with np.errstate(all="ignore"):
+            self._sums += np.array([np.sum(centred := values - self._origin), centred @ centred])
+        low, half = values <= self.cuts[self._middle], len(values) // 2
         alike = low[1:] == low[:-1]
-        for start in (0, 1):
-            self._pairs[start] += len(alike[start::2])
-            self._alike[start] += np.count_nonzero(alike[start::2])
+        # No draw is in two pairs of one sort, so the pairs are independent.
+        for sort, pairs in enumerate([alike[::2], alike[1::2], low[:half] == low[half : 2 * half]]):
+            self._pairs[sort] += len(pairs)
+            self._alike[sort] += np.count_nonzero(pairs)
         if self._even is not None:
             self._evens += int(np.count_nonzero(values % 2 == 0))
 

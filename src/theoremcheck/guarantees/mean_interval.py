@@ -118,7 +118,7 @@ class MeanInterval(Guarantee):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["draws_a_call"] = 512 if self.batched else 8
+        vars(self)["draws_a_call"] = 512 if self.batched else 32
 
     @property
     def asker(self) -> Asker:
@@ -145,8 +145,8 @@ class MeanInterval(Guarantee):
             causes.add(textbook.matching(self.asker.ask(fresh), known))
         if len(causes) > 1 or not (cause := causes.pop()):
             return explained(found, "")
-        right = "print('right {:.6g} {:.6g}')".format(*known[""][0])
-        return explained(found, cause, self.asker.example(fresh, 0, [right]))
+        right = "{:.6g} {:.6g}".format(*known[""][0])
+        return explained(found, cause, self.asker.example(fresh, 0, right=right))
 
     def profile(self, quick: bool) -> Profile:
         sizes = f", for samples of {LARGE} or more" if self.approximate else ""

@@ -111,10 +111,15 @@ class Replayed(Asker):
     def data(self, seed: int, source: int) -> str:
         return str(self.subject.caller.call(Call([seed, source], {"shown": True}, seed=0)).value)
 
-    def example(self, inputs: Inputs, place: int, lines: Any) -> str:
+    def _where(self, inputs: Inputs, place: int) -> str:
+        return "on the data below"
+
+    def example(self, inputs: Inputs, place: int, note: str = "", right: str = "") -> str:
         seed, source = int(inputs["data_seed"][place]), int(inputs["source"][place])
         made = f"# The model gave these from rng = np.random.default_rng({seed}):"
-        return "\n".join([made, f"data = {self.data(seed, source)}", *lines])
+        return "\n".join(
+            [made, "from numpy import array", f"data = {self.data(seed, source)}", f"# {note}"]
+        )
 
 
 def _named(cell: Mapping[str, Any]) -> str:

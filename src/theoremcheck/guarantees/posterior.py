@@ -18,7 +18,7 @@ from theoremcheck.subjects.subject import caller_of
 from .asking import Unanswered
 from .counting import chances, explained, finding, part_of, share
 from .guarantee import Case, Guarantee
-from .ranks import LIKELIHOOD, LIKENESS, Round
+from .ranks import DISTANCE, LIKELIHOOD, LIKENESS, Round
 
 # The truth's rank must lie in each of these as often as its length says.
 _RANGES = np.array([(0, 0.5), (0.1, 0.9), (0.25, 0.75), (0, 0.1), (0, 0.25), (0, 0.75), (0, 0.9)])
@@ -44,7 +44,8 @@ def data(posterior: "SamplesPosterior", quick: bool) -> dict[str, Case]:
 def ranks(posterior: "SamplesPosterior", quick: bool) -> dict[str, Case]:
     """The truth's rank among its draws is uniform.
 
-    That holds for each parameter, and for one quantity that involves the data too.
+    That holds for each parameter, for its distance from the centre of the prior, and for one
+    quantity that involves the data.
     """
     margin = posterior.margin(quick)
 
@@ -78,9 +79,10 @@ def _concluded(
         len(names), -1
     )
     worst = part_of(found) // len(_RANGES)
-    # A parameter that is plainly off says more than the data's quantity, which follows from it.
-    if found.point and np.abs(rates[:-1]).max() > found.point.margin + 1.5 / len(ranks) ** 0.5:
-        worst = int(np.abs(rates[:-1]).max(axis=1).argmax())
+    # A parameter that is plainly off says more than the quantities that follow from it.
+    own = np.abs(rates[: len(names) // 2]).max(axis=1)
+    if found.point and own.max() > found.point.margin + 1.5 / len(ranks) ** 0.5:
+        worst = int(own.argmax())
     bias, cover = rates[worst, :2]
     evidence, plots = (
         replace(found, label=names[part_of(found) // len(_RANGES)], points=[]),
@@ -89,7 +91,8 @@ def _concluded(
     if found.verdict == Verdict.PASS:
         return finding(
             evidence,
-            f"the ranks of the truth are uniform for {', '.join(names)} ({len(ranks):,} fits)",
+            f"the ranks of the truth are uniform for {', '.join(names[: len(names) // 2])} "
+            f"({len(ranks):,} fits)",
             plots=plots,
         )
     summary = (
@@ -111,7 +114,19 @@ def _concluded(
         return explained(
             result,
             f"gives draws that fit the data {fit} than the truth does"
-            + (", as the prior's would" if bias < 0 else ""),
+            + (
+                ", as they would from the prior, or with the dependence among the parameters lost"
+                if bias < 0
+                else ""
+            ),
+        )
+    if names[worst].startswith(DISTANCE):
+        how = "far from" if bias > 0 else "near to"
+        slip = "left out or too weak" if bias > 0 else "counted twice or too strong"
+        parameter = names[worst].removeprefix(DISTANCE)
+        return explained(
+            result,
+            f"puts {parameter} too {how} the centre of the prior, as if the prior were {slip}",
         )
     if abs(bias) > abs(cover) or abs(bias) > 0.25:
         return explained(result, f"is too {'high' if bias > 0 else 'low'} for {names[worst]}")
@@ -184,8 +199,9 @@ class SamplesPosterior(Guarantee):
         for (data_seed, own), pending in zip(pairs, started, strict=True):
             if (reply := pending()).trouble:
                 steps = (
-                    f"rng = np.random.default_rng({data_seed})\ndata = simulate(rng, "
-                    f"prior(rng))\nfit(data, np.random.default_rng({own}))"
+                    "# Put this after your own prior, simulate and fit:\nimport numpy as np\n"
+                    f"rng = np.random.default_rng({data_seed})\ndata = simulate(rng, prior(rng))\n"
+                    f"print(fit(data, np.random.default_rng({own})))"
                 )
                 raise Unanswered(self.name, reply.message, example=steps)
             found.append(reply.value)

@@ -90,9 +90,7 @@ def formula(interval: "ProportionInterval", quick: bool) -> dict[str, Case]:
                     f"for {k} of {n} at {share(level)}, {interval.name} gives {ours}, where the "
                     f"{interval.method} interval is {theirs}"
                 )
-                example = interval.asker.example(
-                    _every_count(n, level), k, [f"print('right {theirs}')"]
-                )
+                example = interval.asker.example(_every_count(n, level), k, right=theirs)
                 return explained(
                     Finding(verdict=Verdict.FAIL, summary=summary), interval.cause(), example
                 )
@@ -149,14 +147,12 @@ def coverage(interval: "ProportionInterval", quick: bool) -> dict[str, Case]:
         if verdict == Verdict.PASS:
             return found
         k = int(np.argmax(binom.pmf(np.arange(n + 1), n, p) * ~_holds(ends[n], p))) if always else 0
-        lines = [
-            f"# It misses p = {p:.4g}, which gives {k} of {n} with a chance of "
-            f"{binom.pmf(k, n, p):.3g}."
-        ]
+        chance = binom.pmf(k, n, p)
+        note = f"It misses p = {p:.4g}, which gives {k} of {n} with a chance of {chance:.3g}."
         return explained(
             found,
             interval.cause(),
-            interval.asker.example(_every_count(n, level), k, lines if always else []),
+            interval.asker.example(_every_count(n, level), k, note if always else ""),
         )
 
     return {share(level): Case(partial(run, level), 650, 650) for level in _LEVELS}
@@ -179,7 +175,7 @@ def width(interval: "ProportionInterval", quick: bool) -> dict[str, Case]:
         return Finding(
             verdict=Verdict.FAIL,
             summary=summary,
-            example=interval.asker.example(_every_count(n, 0.95), k, []),
+            example=interval.asker.example(_every_count(n, 0.95), k),
         )
 
     sizes = interval.sizes(30, 2 * LARGE)[: 1 if quick else None]

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from theoremcheck._base import Array, Rng
+from theoremcheck.subjects.caller import NotOffered
 
 LIKELIHOOD, LIKENESS = "the log-likelihood", "the likeness of new data to the old"
+DISTANCE = "the distance from the centre of the prior of "
 _MOST_QUANTITIES, _LIKELIHOODS, _REPLICATES = 100, 32, 8
 
 
@@ -19,22 +22,34 @@ class Round:
     simulate: Callable[..., Any]
     log_likelihood: Callable[..., Any] | None
 
+    @cached_property
+    def _centres(self) -> dict[str, float]:
+        rng = np.random.default_rng(0)
+        some = [self.prior(rng) for _ in range(101)]
+        draws = {name: np.array([each[name] for each in some], float) for name in some[0]}
+        return {name: float(np.median(chain)) for name, (_, chain) in _entries(some[0], draws)}
+
     def __call__(self, data_seed: int, fit_seed: int) -> dict[str, Any]:
         """The truth's ranks, as shares; the draws' sum; and their least effective number."""
         rng = np.random.default_rng(data_seed)
         truth = self.prior(rng)
         if not isinstance(truth, Mapping):
-            raise TypeError(
-                f"prior returned a {type(truth).__name__}. Return a dict of parameters by name"
+            raise NotOffered(
+                f"has a prior that returned a {type(truth).__name__}. Return a dict of parameters "
+                "by name"
             )
         data = self.simulate(rng, truth)
         draws = _read(self.fit(data, np.random.default_rng(fit_seed)), truth)
         values = dict(_entries(truth, draws))
         if len(values) > _MOST_QUANTITIES:
-            raise ValueError(
-                f"the prior has {len(values)} numbers, and the limit is {_MOST_QUANTITIES}"
+            raise NotOffered(
+                f"has a prior of {len(values)} numbers, and the limit is {_MOST_QUANTITIES}"
             )
         effective = min(_effective(chain) for _, chain in values.values())
+        # The ranks of a location are uniform under a flat prior too. Those of its distance are not.
+        for name, (true, chain) in list(values.items()):
+            centre = self._centres[name]
+            values[f"{DISTANCE}{name}"] = abs(true - centre), np.abs(chain - centre)
         # Ranks of the parameters alone are passed by the prior. One that involves the data is not.
         name, score, count = (
             (LIKELIHOOD, lambda each: self.log_likelihood(each, data), _LIKELIHOODS)
@@ -46,7 +61,7 @@ class Round:
         scores = [np.sum(score({k: v[place] for k, v in draws.items()})) for place in places]
         values[name] = np.sum(score(truth)), np.array(scores)
         if np.isnan([values[name][0], *scores]).any():
-            raise ValueError(f"{name} is NaN")
+            raise NotOffered(f"gave draws at which {name} is NaN")
         ranks = {name: _rank(true, chain, rng) for name, (true, chain) in values.items()}
         return {
             "ranks": ranks,
@@ -57,20 +72,19 @@ class Round:
 
 def _read(draws: Any, truth: Mapping[str, Any]) -> dict[str, Array]:
     if missing := [name for name in truth if not (hasattr(draws, "keys") and name in draws)]:
-        raise TypeError(
-            f"fit returned no draws of {missing[0]}. Return a dict of arrays, with the prior's "
-            "names"
+        raise NotOffered(
+            f"returned no draws of {missing[0]}. Return a dict of arrays, with the prior's names"
         )
     found = {name: np.asarray(draws[name]) for name in truth}
     for name, values in found.items():
         count = next(iter(found.values())).shape[:1]
         if not (count and count[0]) or values.shape != (*count, *np.shape(truth[name])):
-            raise ValueError(
-                f"fit returned {name} of shape {values.shape}. Put the draws along the first "
+            raise NotOffered(
+                f"returned {name} of shape {values.shape}. Put the draws along the first "
                 f"axis, and the shape {np.shape(truth[name])} after it"
             )
         if not np.isfinite(values).all():
-            raise ValueError(f"fit returned NaN or infinity in {name}")
+            raise NotOffered(f"returned NaN or infinity in {name}")
     return found
 
 

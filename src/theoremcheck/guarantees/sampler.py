@@ -33,6 +33,8 @@ from .sampling import (
     within,
 )
 
+_DEPENDENCE = "dependence between distant draws"
+
 
 def draws(sampler: "Sampler", quick: bool) -> dict[str, Case]:
     """Its draws follow the law, at each value of each parameter and of each pair of them.
@@ -275,7 +277,7 @@ class Sampler(Guarantee):
             kind=f"the law {self.law}",
             takes=[],
             accuracy=accuracy(quick),
-            unchecked=[f"another {each}" for each in fixed],
+            unchecked=[*(f"another {each}" for each in fixed), _DEPENDENCE],
         )
 
     def plainest(self) -> list[Call]:
@@ -329,8 +331,9 @@ class DrawsFrom(Guarantee):
         return caller_of(self.target, self.parameters, self.takes)
 
     def profile(self, quick: bool) -> Profile:
-        name = getattr(getattr(self.law, "dist", None), "name", type(self.law).__name__)
-        return Profile(kind=f"the law {name}", takes=[], accuracy=accuracy(quick), unchecked=[])
+        name = getattr(getattr(self.law, "dist", None), "name", "")
+        kind = f"the law {name}" if hasattr(stats, name) else "your law"
+        return Profile(kind=kind, takes=[], accuracy=accuracy(quick), unchecked=[_DEPENDENCE])
 
     def plainest(self) -> list[Call]:
         return [call_for({}, self.draws_a_call, 0)]

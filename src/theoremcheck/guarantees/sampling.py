@@ -1,5 +1,6 @@
 """A sampler's draws at one value of its parameters, beside one law."""
 
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,9 +11,9 @@ import numpy as np
 from theoremcheck._base import Array, Rng
 from theoremcheck.claims.plots import Plot, Series
 from theoremcheck.decision.evidence import Evidence, Verdict
+from theoremcheck.decision.wording import duration
 from theoremcheck.record.schema import Finding
 from theoremcheck.subjects.caller import Call, Reply
-from theoremcheck.subjects.spelling import keywords
 from theoremcheck.subjects.subject import Subject
 from theoremcheck.subjects.values import NewGenerator, shown
 
@@ -21,7 +22,7 @@ from .counting import decided, explained, finding, part_of, share
 from .law_rule import Law, LawRule, NoReference
 from .parameters import Point
 
-_BLOCK, _AHEAD, _FOLLOW = 2**14, 4, "follow the law"
+_BLOCK, _AHEAD, _PATIENCE_SECONDS = 2**12, 16, 2.0
 # At the far ends of its parameters, a draw may take this many seconds.
 _SLOWEST = 5e-5
 
@@ -76,7 +77,10 @@ class Trial:
                 next(self._blocks(law, size))
                 if time.perf_counter() - start > 0.2 + _SLOWEST * size:
                     raise TooSlow
+            start = time.perf_counter()
             pilot, again = self._blocks(law, 2 * _BLOCK)
+            if (seconds := time.perf_counter() - start) > _PATIENCE_SECONDS:
+                self._say_how_long(seconds / (2 * _BLOCK) * usual_draws(within > 0.05))
             if np.array_equal(pilot, again) and len(np.unique(pilot)) > 1:
                 summary = f"{self._at}{name} returns the same draws from two different generators"
                 return explained(
@@ -86,7 +90,7 @@ class Trial:
                 )
             if not patient and law.is_slow_at(float(np.median(pilot))):
                 raise NoReference("SciPy's cdf is too slow there")
-            rule = LawRule(law, pilot, within)
+            rule = LawRule(law, np.r_[pilot, again], within)
             found = decided(lambda _: rule, lambda count: self._blocks(law, count), 1, most)
         except Unanswered as trouble:
             return trouble.finding
@@ -96,10 +100,7 @@ class Trial:
             summary = f"{self._at}{name} draws {outside}"
             return Finding(verdict=Verdict.FAIL, summary=summary, example=self._script())
         part = rule.names[part_of(found)]
-        words = _in_words(part, found.point, rule) if found.verdict != Verdict.PASS else _FOLLOW
-        spread = found.points[rule.names.index("spread")]
-        if part != "spread" and spread.target and not spread.low <= spread.target <= spread.high:
-            words += f", and {_in_words('spread', spread, rule)}" if words != _FOLLOW else ""
+        words = "follow the law" if found.verdict == Verdict.PASS else _in_words(found, rule, law)
         summary = f"{self._at}the draws of {name} {words} ({found.draws:,} draws)"
         example = self._script(law) if found.verdict == Verdict.FAIL else ""
         return finding(
@@ -107,6 +108,13 @@ class Trial:
             summary,
             plots=[self._plot(rule, found)],
             example=example,
+        )
+
+    def _say_how_long(self, seconds: float) -> None:
+        remedy = " --domain can leave out such values." if self.point else ""
+        print(
+            f"{self.subject.name} is slow: {self._at}it may take {duration(seconds)}.{remedy}",
+            file=sys.stderr,
         )
 
     def _blocks(self, law: Law, count: int) -> Iterator[Array]:
@@ -122,6 +130,7 @@ class Trial:
             np.asarray(reply.value if isinstance(reply.value, list | np.ndarray) else None),
             reply.message,
         )
+        values = np.atleast_1d(values.squeeze()) if reply.loosely_shaped else values
         if not reply.trouble and (values.shape != (size,) or values.dtype.kind not in "biuf"):
             message = f"returned {shown(reply.value)}, in place of {size} numbers"
         elif not reply.trouble and np.isnan(values.min()):
@@ -146,29 +155,8 @@ class Trial:
         return values.astype(int) if values.dtype == bool else values
 
     def _script(self, law: Law | None = None) -> str:
-        spelling, given = self.subject.spelling, [f"{k}={v!r}" for k, v in self.point.items()]
-        words = ", ".join(
-            ["np.random.default_rng(0)", "10**6", *given, *keywords(spelling.settings)]
-        )
-        lines = [
-            f"x = np.asarray({spelling.name}({words}))",
-            'print("got: mean, variance, least, largest", x.mean(), x.var(), x.min(), x.max())',
-        ]
-        if law and hasattr(law.frozen, "var"):
-            lines.append(
-                f'print("right: mean, variance", {law.frozen.mean():.7g}, '
-                f"{law.frozen.var():.7g})".replace("inf", "np.inf").replace("nan", "np.nan")
-            )
-        return "\n".join(
-            [
-                "import numpy as np",
-                *(
-                    [spelling.imports, *lines]
-                    if spelling.imports
-                    else (f"# {line}" for line in lines)
-                ),
-            ]
-        )
+        right = "mean, variance {:.7g} {:.7g}".format(*law.moments) if law else ""
+        return self.subject.spelling.sample(self.point, right)
 
     def _plot(self, rule: LawRule, found: Evidence) -> Plot:
         gap, band = (
@@ -194,24 +182,35 @@ class Trial:
         )
 
 
-def _in_words(part: str, point: Any, rule: LawRule) -> str:
+def _in_words(found: Evidence, rule: LawRule, law: Law) -> str:
+    """What was refuted, and the plain moments if they are off too."""
+    part, parts = rule.names[part_of(found)], dict(zip(rule.names, found.points, strict=True))
+    words = _of_a_part(part, found.point, rule)
+    if all(p.low <= p.target <= p.high for p in (parts["location"], parts["spread"])):
+        return words
+    if not np.isfinite([*rule.moments, *law.moments]).all():
+        return words
+    moments = "have a mean of {:.4g} and a variance of {:.4g}, where {:.4g} and {:.4g} are right"
+    moments = moments.format(*rule.moments, *law.moments)
+    return moments if part in ("location", "spread") else f"{words}, and {moments}"
+
+
+def _of_a_part(part: str, point: Any, rule: LawRule) -> str:
     seen, right = point.estimate, point.target
-    if "neighbours" in part:
+    if "neighbours" in part or part == "halves":
+        other = "the draw half the array away" if part == "halves" else "the draw before"
         return (
-            f"lie on the same side of the median as the one before {share(seen)} of the time, "
-            f"where independent ones would {share(right)}"
+            f"lie on the same side of the median as {other} {share(seen)} of the time, where "
+            f"independent draws would {share(right)}"
         )
     if part == "even numbers":
         return f"are even {share(seen)} of the time, where {share(right)} is right"
     if "tail" in part:
         return f"fall in the {part} {share(seen)} of the time, where {share(right)} is right"
-    if part == "spread" and right:
-        return f"have about {seen / right:.3g} times the right variance"
+    if part == "spread":
+        return f"are spread too {'widely' if seen > right else 'narrowly'}"
     if part == "location":
-        return (
-            f"are too {'large' if seen > 0 else 'small'}, by about {abs(seen):.2g} standard "
-            "deviations"
-        )
+        return f"are too {'large' if seen > 0 else 'small'}"
     gaps = np.cumsum(rule.counts)[:-1] / rule.counts.sum() - rule.below
     at = int(np.abs(gaps).argmax())
     return (

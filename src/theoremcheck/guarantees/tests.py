@@ -51,11 +51,9 @@ def ties(test: "Test", quick: bool) -> dict[str, Case]:
         )
         if rejected.mean() <= 0.5:
             return Finding(verdict=Verdict.PASS, summary=summary)
-        lines = [
-            f"# It gives {p[0]:.4g}. Every way to deal these is as extreme as this one, so p is 1."
-        ]
+        note = f"It gives {p[0]:.4g}. Every way to deal these is as extreme as this one."
         found = Finding(verdict=Verdict.FAIL, summary=f"{summary}, where it may reject one")
-        return explained(found, _TIES_LEFT_OUT, test.asker.example(dealt, 0, lines))
+        return explained(found, _TIES_LEFT_OUT, test.asker.example(dealt, 0, note, "1"))
 
     cases = {
         "all but one are equal": Case(partial(run, [0, 0, 0, 0, 0, 5]), 20, 20, {"n": 3, "m": 3})
@@ -150,7 +148,7 @@ class Test(Guarantee):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["draws_a_call"] = 512 if self.batched else 8
+        vars(self)["draws_a_call"] = 512 if self.batched else 32
 
     @property
     def asker(self) -> Asker:
@@ -189,7 +187,7 @@ class Test(Guarantee):
             return explained(
                 found,
                 cause,
-                self.asker.example(fresh, place, [f"print('right {right.p[place]:.6g}')"]),
+                self.asker.example(fresh, place, right=f"{right.p[place]:.6g}"),
             )
         if np.array_equal(got, self.asker.ask(data(rng, 16))):
             return explained(found, "gives the same p whatever the data")

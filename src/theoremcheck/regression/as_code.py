@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from theoremcheck.subjects.spelling import spelled
-from theoremcheck.subjects.values import INTEGER_TYPES
+from theoremcheck.subjects.values import INTEGER_TYPES, InForm
 
 from .fitting import Outcome
 from .kind import Kind
@@ -38,13 +38,20 @@ def as_code(kind: Kind, problem: Problem, outcome: Outcome, right: Answer) -> st
     values |= problem.use.data if problem.use else {}
     if max(np.size(value) for value in values.values()) > _MOST_NUMBERS:
         return ""
+    said = f"it {outcome.message}" if outcome.trouble else f"got   {_listed(outcome.answer)}"
+    if not (spelling := kind.subject.spelling).in_python:
+        call = kind.fits.call_for(problem)
+        given = [each.made() if isinstance(each, InForm) else each for each in call.arguments]
+        named = dict(zip(values, given, strict=False))
+        more = {**call.settings, **call.keywords}
+        return spelling.script(named, [said], _listed(right), more, call.seed)
     lines = [
         "import numpy as np",
         *(f"{name} = {spelled(value)}" for name, value in values.items()),
         *(_OF_EACH.get(problem.layout, "").format(name) for name in kind.data),
         *(_OF_MATRICES.get(problem.layout, "").format(name) for name in kind.data if name != "y"),
         *_call(kind, problem, right),
-        f"# it {outcome.message}" if outcome.trouble else f"# got   {_listed(outcome.answer)}",
+        f"# {said}",
         f"print({f'right {_listed(right)}'!r})" if right else "",
     ]
     return "\n".join(filter(None, lines))
@@ -68,7 +75,8 @@ def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
             got = use.prediction
     else:
         seed = kind.fits.call_for(problem).seed
-        steps, got = [], spelling.call(kind.data, arguments, list(problem.extras), more, seed)
+        got = spelling.call(kind.data, arguments, list(problem.extras), more, seed)
+        steps = spelling.converted([*kind.data, *problem.extras])
     lines = [*steps, f'print("got  ", {got})']
     if not right:
         lines.append(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.subjects.arrays import OnArrays
 from theoremcheck.subjects.caller import Call, Caller, Reply, Trouble, Warned
 from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import conditions
@@ -117,7 +118,7 @@ class Fitting:
         shapes = {name: None if shape is None else batch + shape for name, shape in shapes.items()}
         try:
             shapes |= problem.use.shapes if problem.use else {}
-            answer = _read(reply.value, shapes, "intercept" in self._kind.understands)
+            answer = _read(reply, shapes, "intercept" in self._kind.understands)
         except ValueError as error:
             return Outcome({}, "invalid", str(error), reply.warnings)
         names = dict[int | str, str](enumerate([*self._kind.data, *self._kind.takes]))
@@ -129,21 +130,24 @@ def loss_divisor(loss: str, problem: Problem) -> float:
     return {"sum": 1.0, "mean": problem.total_weight, "half-mean": 2 * problem.total_weight}[loss]
 
 
-def _read(value: Any, shapes: Shapes, may_have_intercept: bool) -> Answer:
-    if len(shapes) == 1:
+def _read(reply: Reply, shapes: Shapes, may_have_intercept: bool) -> Answer:
+    value = reply.value
+    if isinstance(value, dict) and may_have_intercept and "b" in value.keys() - shapes.keys():
+        raise ValueError("returned w and b; if b is an intercept, declare the intercept")
+    if isinstance(value, dict) and value.keys() >= shapes.keys():
+        value = [value[name] for name in shapes]
+    elif len(shapes) == 1:
         if "w" in shapes and shapes["w"] and _is_weights_and_intercept(value):
             declare = "if that is (w, b), declare the intercept"
             remedy = declare if may_have_intercept else "return w alone"
             raise ValueError(f"returned {shown(value)} for w; {remedy}")
         value = (value,)
-    elif isinstance(value, dict) and value.keys() >= shapes.keys():
-        value = [value[name] for name in shapes]
     several = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
     if not (several and len(value) == len(shapes)):
         wanted = f"{'the pair ' if len(shapes) == 2 else ''}({', '.join(shapes)})"
         raise ValueError(f"returned {shown(value)} in place of {wanted}")
     parts = zip(shapes.items(), value, strict=True)
-    return {name: numbers(part, name, shape) for (name, shape), part in parts}
+    return {name: numbers(part, name, shape, reply.loosely_shaped) for (name, shape), part in parts}
 
 
 def _is_weights_and_intercept(value: Any) -> bool:
@@ -157,10 +161,17 @@ def _is_weights_and_intercept(value: Any) -> bool:
 
 def declared(kind: Any) -> dict[str, Any]:
     """What follows from a kind's options, once they are found to make sense."""
-    caller, spelling, found = calling(kind, kind.target, kind.convention)
+    target = OnArrays(kind.target, kind.arrays) if kind.arrays else kind.target
+    caller, spelling, found = calling(kind, target, kind.convention)
     _require_sense(kind, found.get("own_arguments", kind.own_arguments))
     name = kind.name or name_of(kind.target, kind.parameters)
     subject = Subject(name, caller, spelling, [*_SIZES, *kind.takes], [*_FACTS]).narrow(kind.domain)
+    if kind.arrays:
+        subject.narrow("floats only")
+        found["remarks"] = (*kind.remarks, target.remark)
+    cannot = {"sparse": kind.arrays or not spelling.in_python, "float32": not spelling.in_python}
+    for option in (each for each in cannot if cannot[each] and getattr(kind, each)):
+        raise DeclarationError(f"{name} can be given no {option} input. Leave that option out.")
     for option in SWITCHES:
         if found.get(option, getattr(kind, option)) and option not in kind.understands:
             remedy = "Give X a column of ones" if option == "intercept" else "Leave it out"

@@ -68,6 +68,7 @@ class Kind(ABC):
     `own_arguments`: values of the arguments to try besides, by default those of an instance.
     `most_fits`: for a slow subject, the default of `max_fits`.
     `remarks`: sentences to print with its verdict.
+    `arrays`: "torch" or "jax", for a function that takes that library's arrays.
     `scalers`: those that come before it in a pipeline.
 
     A new kind needs a `title`, a `builtin` estimator in double precision, an `exact` answer and its
@@ -96,6 +97,7 @@ class Kind(ABC):
     most_fits: int | None = None
     remarks: tuple[str, ...] = ()
     scalers: Sequence[Any] = ()
+    arrays: str = ""
 
     subject: Subject = field(init=False, repr=False)
     fits: Fitting = field(init=False, repr=False)

@@ -91,7 +91,7 @@ class SGD(Kind):
     Serving = ServingSGD
 
     def __post_init__(self) -> None:
-        draws = self.order != "cyclic" or bool(seeded_parameters(self.target))
+        draws = self.order != "cyclic" or bool(seeded_parameters(self.target) or self.arrays)
         self._set(randomised=self.randomised or draws)
         self._set(takes=(*self.takes, "momentum") if self.momentum else self.takes)
         super().__post_init__()

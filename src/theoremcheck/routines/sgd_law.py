@@ -131,7 +131,7 @@ def _ends(kind: Any, problem: Problem, rng: Rng, most: int) -> Finding:
         ]
     end = f"{points[worst].round(6).tolist()}"
     script = as_code(kind, problem, Outcome({"w": points[worst]}), {"w": points[worst]})
-    script = script.partition("# got")[0]
+    script = script.partition("# got  ")[0]
     return Finding(
         verdict=Verdict.FAIL,
         summary=f"{kind.name} is not {kind.description}: {seen[worst]:.0%} of its runs end at one "

@@ -126,6 +126,8 @@ class Experiment:
             keywords["rng"] = generator(self.seed, f"{self.stream}/{batch.cell}/{name}", rep)
         try:
             returned = self.methods[name](data, **keywords)
+        except DeclarationError:
+            raise
         except Exception as error:
             batch.errors[rep] = describe_exception(error)
             return _FAILED
@@ -138,6 +140,8 @@ class Experiment:
 
 
 def _takes_rng(method: Callable[..., Any]) -> bool:
+    if getattr(getattr(method, "func", method), "wants_rng", False):
+        return True
     try:
         return "rng" in list(inspect.signature(method).parameters)[1:]
     except ValueError:
@@ -148,7 +152,7 @@ def _read(name: str, returned: Any) -> dict[str, float]:
     try:
         if hasattr(returned, "keys") or hasattr(returned, "_asdict"):
             given = returned._asdict() if hasattr(returned, "_asdict") else dict(returned)
-        elif isinstance(returned, tuple | list):
+        elif isinstance(returned, tuple | list) or np.shape(returned) == (2,):
             given = dict(zip(FIELDS[:2], returned, strict=True))
         else:
             given = {"estimate": returned}

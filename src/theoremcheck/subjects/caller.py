@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 Trouble = Literal["", "raised", "died", "invalid", "not offered"]
 
+IMPORT_SECONDS = 120.0
 _LONGEST_MESSAGE = 300
 _OF_CONVERGENCE_OR_CONDITIONING = re.compile(
     "converg|diverg|iterat|max_?iter|toleran|line.?search|stopp|"
@@ -48,7 +49,8 @@ class Warned:
     @property
     def is_numpys(self) -> bool:
         """An overflow or a division by zero is nobody's admission of anything."""
-        return self.category == "RuntimeWarning" and " encountered in " in self.text
+        of_numpy = self.category == "RuntimeWarning" and " encountered in " in self.text
+        return of_numpy or self.text.startswith(("NaNs produced", "NAs produced"))
 
     def __str__(self) -> str:
         return f"{self.category}: {self.text}"
@@ -58,7 +60,8 @@ class Warned:
 class Reply:
     """A value, or the `trouble` that prevented one and a `message` that completes "It ...".
 
-    It `modified` these arguments, by place or by keyword.
+    It `modified` these arguments, by place or by keyword. A `loosely_shaped` value is from a
+    language where a number, a vector of one and a matrix of one column pass for each other.
     """
 
     value: Any = None
@@ -66,12 +69,18 @@ class Reply:
     message: str = ""
     warnings: tuple[Warned, ...] = ()
     modified: tuple[int | str, ...] = ()
+    loosely_shaped: bool = False
 
 
 Pending = Callable[[], Reply]
 
 
 class Caller(ABC):
+    # The longest wait for one call, for a caller that can stop waiting.
+    timeout = 30.0
+    # It calls this while a call of many goes well, so that a slow batch is not taken for a hang.
+    beat: Callable[[], object] = object
+
     @abstractmethod
     def start(self, calls: Sequence[Call]) -> list[Pending]:
         """For each call, a function that waits for its reply. A call may be made before that."""

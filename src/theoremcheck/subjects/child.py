@@ -49,7 +49,7 @@ def serve(lifeline: int) -> None:
                 gc.freeze()
                 gc.enable()
             else:
-                caller.sign_of_life = wind_up
+                caller.beat, caller.timeout = wind_up, timeout
                 reply = caller.call(request)
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(reply, replies)

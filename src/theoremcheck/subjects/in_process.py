@@ -5,7 +5,7 @@ import random
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -27,8 +27,6 @@ class InProcess(Caller):
 
     def __init__(self, function: Fit) -> None:
         self.function, self._seeded = function, seeded_parameters(function)
-        # Called between the many calls of one, so that a slow batch is not taken for a hang.
-        self.sign_of_life: Callable[[], object] = object
 
     def start(self, calls: Sequence[Call]) -> list[Pending]:
         return [partial(self.call, call) for call in calls]
@@ -51,7 +49,7 @@ class InProcess(Caller):
                     values.append(plain(getattr(result, call.member, result)))
                     if time.monotonic() > last_sign + 0.2:
                         last_sign = time.monotonic()
-                        self.sign_of_life()
+                        self.beat()
             except NotOffered as reason:
                 return Reply(trouble="not offered", message=str(reason))
             except (Exception, SystemExit) as error:

@@ -21,9 +21,8 @@ from theoremcheck._base import DeclarationError, WorkerLost
 from theoremcheck._threads import ONE_THREAD
 
 from . import child
-from .caller import Call, Caller, Pending, Reply
+from .caller import IMPORT_SECONDS, Call, Caller, Pending, Reply
 
-_IMPORT_SECONDS = 120.0
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 
 
@@ -52,7 +51,7 @@ class Isolated(Caller):
     def load(self, meanwhile: Callable[[], object] = object) -> Any:
         try:
             self._spawn()
-            self._send([self._address], max(self._timeout, _IMPORT_SECONDS))
+            self._send([self._address], max(self._timeout, IMPORT_SECONDS))
             meanwhile()
             reply = self._receive()
             if isinstance(reply, Reply):

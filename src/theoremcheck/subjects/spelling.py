@@ -5,9 +5,9 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,11 @@ class Spelling:
     convention: Callable[..., Mapping[str, Any]] | None = None
     by_keyword: bool = False
     seeded: Sequence[str] = ()
+    # How it is handed one of NumPy's arrays, if not as it is, and how a seed makes its generator.
+    array: str = ""
+    generator: str = "np.random.default_rng({})"
+
+    in_python: ClassVar[bool] = True
 
     def call(
         self,
@@ -38,21 +43,40 @@ class Spelling:
         words = [*data, *given, *(f"{name}={name}" for name in extras), *self._seeds(seed)]
         return f"{self.name}({', '.join([*words, *keywords({**self.settings, **more})])})"
 
-    def script(self, values: Mapping[str, Any], after: Sequence[str] = ()) -> str:
-        """It sets these values, calls the function with them, prints the result, and goes on."""
-        seeded = self._seeds(0)
-        call = (
-            f'print("got", {self.name}({", ".join([*values, *seeded, *keywords(self.settings)])}))'
-        )
-        lines = [self.imports, call] if self.imports else [f"# {call}"]
-        named = (f"{name} = {spelled(value)}" for name, value in values.items())
-        return "\n".join(["import numpy as np", *named, *lines, *after])
+    def script(
+        self,
+        values: Mapping[str, Any],
+        notes: Sequence[str] = (),
+        right: str = "",
+        keywords: Mapping[str, Any] | None = None,
+        seed: int | None = 0,
+    ) -> str:
+        """It calls the function with these values, and prints what it gets and what is right."""
+        named = [f"{name} = {spelled(value)}" for name, value in values.items()]
+        arrays = [name for name, value in values.items() if np.ndim(value)]
+        call = self.call(values, (), (), keywords or {}, seed)
+        after = [*(f"# {note}" for note in notes), right and f"print({f'right {right}'!r})"]
+        return self._lines(named, [*self.converted(arrays), f'print("got", {call})'], after)
+
+    def sample(self, point: Mapping[str, Any], right: str) -> str:
+        """It sums up a million draws of a sampler."""
+        call = replace(self, seeded=()).call([self.generator.format(0), "10**6"], (), (), point)
+        got = 'print("got: mean, variance, least, largest", x.mean(), x.var(), x.min(), x.max())'
+        after = [f"print({f'right: {right}'!r})"] if right else []
+        return self._lines([], [f"x = np.asarray({call})", got], after)
+
+    def converted(self, names: Iterable[str]) -> list[str]:
+        return [f"{name} = {self.array.format(name)}" for name in names] if self.array else []
+
+    def _lines(self, before: list[str], calling: list[str], after: list[str]) -> str:
+        by_hand = [f"With your function, which cannot be imported, as {self.name}:", *calling]
+        calling = [self.imports, *calling] if self.imports else [f"# {line}" for line in by_hand]
+        return "\n".join(filter(None, ["import numpy as np", *before, *calling, *after]))
 
     def _seeds(self, seed: int | None) -> list[str]:
-        seed = seed or 0
-        return [
-            f"{k}={f'np.random.default_rng({seed})' if k == 'rng' else seed}" for k in self.seeded
-        ]
+        whole = ("seed", "random_state")
+        given = {k: "{}" if k in whole else self.generator for k in self.seeded}
+        return [f"{name}={form.format(seed or 0)}" for name, form in given.items()]
 
     def new(self, arguments: Any, more: Mapping[str, Any]) -> str:
         assert self.convention
@@ -73,6 +97,8 @@ def keywords(settings: Mapping[str, Any]) -> list[str]:
 
 
 def spelling_of(target: Any, settings: Mapping[str, Any], **more: Any) -> Spelling:
+    if hasattr(target, "spelling") and not isinstance(target, type):
+        return target.spelling(settings)
     if isinstance(target, functools.partial) and not target.args:
         return spelling_of(target.func, {**target.keywords, **settings}, **more)
     if not hasattr(target, "__qualname__") and more.get("convention"):

@@ -11,6 +11,7 @@ from theoremcheck._base import DeclarationError
 from .caller import Caller
 from .classes import changed_parameters, is_estimator
 from .domain import Condition, conditions
+from .foreign.function import Foreign, Program, in_python
 from .in_process import InProcess, seeded_parameters
 from .spelling import Spelling
 
@@ -51,12 +52,17 @@ def caller_of(
     seeded: bool = False,
 ) -> Caller:
     """Of a function that can take these arguments and keywords, and a generator if `seeded`."""
+    if isinstance(target, Foreign):
+        arguments = [name for name in arguments if name != "rng"]
     form = f"f({', '.join([*arguments, *(f'{name}=...' for name in keywords)])})"
     if not callable(target) or is_estimator(target):
         raise DeclarationError(f"The subject is {target!r}. Pass a function {form}.")
+    spelled = in_python if isinstance(target, Foreign) else str
     named = [*keywords, *(seeded_parameters(target) if seeded else ())]
     try:
-        inspect.signature(target).bind(*arguments, **{**parameters, **dict.fromkeys(named)})
+        inspect.signature(target).bind(
+            *arguments, **dict.fromkeys(map(spelled, [*parameters, *named]))
+        )
     except TypeError as error:
         raise DeclarationError(
             f"{name_of(target, {})} cannot be called as {form}: {error}. "
@@ -64,6 +70,8 @@ def caller_of(
         ) from None
     except ValueError:
         pass  # Compiled functions may have no signature to check.
+    if isinstance(target, Foreign):
+        return Program(target, parameters)
     return InProcess(functools.partial(target, **parameters))
 
 

@@ -102,7 +102,7 @@ def plain(value: Any) -> Any:
     return Opaque(type(value).__name__) if array.dtype == object else array
 
 
-def numbers(value: Any, name: str, shape: tuple[int, ...] | None) -> Array:
+def numbers(value: Any, name: str, shape: tuple[int, ...] | None, loosely: bool = False) -> Array:
     """Finite, and of this shape, or of any. A ValueError completes "It ..."."""
     try:
         several = shape is None and isinstance(value, tuple)
@@ -112,7 +112,8 @@ def numbers(value: Any, name: str, shape: tuple[int, ...] | None) -> Array:
     if array.dtype.kind not in "iuf":
         raise ValueError(f"returned {shown(value)} for {name}, in place of real numbers")
     shape = array.shape if shape is None else shape
-    if array.shape != shape and not (array.shape == (1,) and shape == ()):
+    squeezed = loosely and array.squeeze().shape == tuple(size for size in shape if size != 1)
+    if array.shape != shape and not (squeezed or (array.shape == (1,) and shape == ())):
         raise ValueError(f"returned {name} of shape {array.shape}, in place of {shape}")
     if not np.isfinite(array).all():
         raise ValueError(f"returned NaN or infinity in {name}")
@@ -122,6 +123,8 @@ def numbers(value: Any, name: str, shape: tuple[int, ...] | None) -> Array:
 def shown(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"an array of {value.dtype} with shape {value.shape}"
+    if isinstance(value, dict) and value:
+        return f"values named {reprlib.repr(list(value))[1:-1]}"
     if isinstance(value, tuple | list | dict):
         return f"a {type(value).__name__} of {len(value)}"
     return f"a {value.type}" if isinstance(value, Opaque) else reprlib.repr(value)

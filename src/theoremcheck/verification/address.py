@@ -15,6 +15,9 @@ from theoremcheck._base import DeclarationError
 from theoremcheck.checks.verifiable import Verifiable, is_verifiable
 from theoremcheck.kinds.table import kind_named
 from theoremcheck.subjects.caller import Caller, describe_exception
+from theoremcheck.subjects.foreign.command import command
+from theoremcheck.subjects.foreign.function import Foreign
+from theoremcheck.subjects.foreign.r import r_function
 
 from .request import Request
 from .targets import as_subject
@@ -51,6 +54,8 @@ class Source:
             return (
                 importlib.import_module(self.place) if self.text is None else self._run(self.text)
             )
+        except DeclarationError as error:
+            raise DeclarationError(f"In {self.label}: {error}") from None
         except BaseException as error:
             raise DeclarationError(
                 f"Importing {self.label} {describe_exception(error)}. Check its name, and that it "
@@ -100,7 +105,7 @@ class Declaration:
 class Address:
     """`theorems` are further sources of theorems, besides the subject's own."""
 
-    source: Source
+    source: Source | Foreign
     attribute: str
     kind: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -109,31 +114,30 @@ class Address:
 
     @classmethod
     def of(cls, request: Request, handed_in: bool = False) -> Self:
-        place, _, attribute = request.subject.rpartition(":")
-        if not (place and attribute):
-            raise DeclarationError(
-                f"The target is {request.subject!r}. Write file.py:name or module:name."
-            )
-        source, theorems = Source.of(place), tuple(map(Source.of, request.theorems))
-        source = replace(source, handed_in=handed_in)
+        source, attribute = _source_of(request)
+        source = replace(source, handed_in=handed_in) if isinstance(source, Source) else source
+        theorems = tuple(map(Source.of, request.theorems))
         return cls(source, attribute, request.kind, request.options(), theorems)
 
     @property
     def place(self) -> str:
-        return self.source.place
+        return self.source.place if isinstance(self.source, Source) else self.attribute
 
     def try_to_load(self) -> tuple[Caller | None, Declaration | str]:
         """Runs the user's code in the user's folder, and changes `sys.path`: give it a process."""
         if Path(self.folder).is_dir():  # A cluster's worker starts elsewhere, and may not have it.
             os.chdir(self.folder)
         before = list(sys.path)
-        self.source.search(self.folder)
+        sources = [each for each in (self.source, *self.theorems) if isinstance(each, Source)]
+        for first in sources[:1]:
+            first.search(self.folder)
         try:
-            modules = [source.load() for source in (self.source, *self.theorems)]
+            modules = {source: source.load() for source in sources}
             kind = kind_named(self.kind) if self.kind else None
-            verifiable = as_subject(self._target_in(modules[0]), kind, **self.options)
-            sources = zip((self.source, *self.theorems), modules, strict=True)
-            files = [module for source, module in sources if source.text is not None]
+            own = self.source
+            target = self._target_in(own, modules[own]) if isinstance(own, Source) else own
+            verifiable = as_subject(target, kind, **self.options)
+            files = [module for source, module in modules.items() if source.text is not None]
             packed = _packed(verifiable, self._theorems_about(verifiable), files)
         except DeclarationError as error:
             return None, str(error)
@@ -143,11 +147,11 @@ class Address:
         path = [folder for folder in sys.path if folder not in before]
         return verifiable.subject.caller, Declaration(packed, path, self._distributions())
 
-    def _target_in(self, found: Any) -> Any:
+    def _target_in(self, source: Source, found: Any) -> Any:
         for part in self.attribute.split("."):
             if not hasattr(found, part):
                 raise DeclarationError(
-                    f"{self.source.label} has no {self.attribute}. {_suggestion(found, part)}"
+                    f"{source.label} has no {self.attribute}. {_suggestion(found, part)}"
                     + (
                         f" For each file of that folder, write {self.place}/:{self.attribute}."
                         if Path(self.place).is_dir()
@@ -155,9 +159,9 @@ class Address:
                     )
                 )
             found = getattr(found, part)
-        if self.source.handed_in and self.kind and is_verifiable(found):
+        if source.handed_in and self.kind and is_verifiable(found):
             raise DeclarationError(
-                f"{self.source.label} sets its own kind and options. Hand in the plain function."
+                f"{source.label} sets its own kind and options. Hand in the plain function."
             )
         return found
 
@@ -172,9 +176,27 @@ class Address:
         return found
 
     def _distributions(self) -> list[str]:
-        package = self.place.split(".")[0] if self.source.text is None else ""
+        is_a_module = isinstance(self.source, Source) and self.source.text is None
+        package = self.place.split(".")[0] if is_a_module else ""
         known = not package or package in ("numpy", "scipy", "sklearn", "statsmodels")
         return [] if known else list(metadata.packages_distributions().get(package, []))
+
+
+def _source_of(request: Request) -> tuple[Source | Foreign, str]:
+    """And the subject's name there."""
+    if request.command is not None:
+        if request.subject:
+            raise DeclarationError(f"--command takes the place of {request.subject}. Give one.")
+        return command(request.command), request.command
+    if request.subject.startswith("r:") and "::" in request.subject:
+        return r_function(request.subject[2:]), request.subject[2:]
+    place, _, name = request.subject.rpartition(":")
+    if not (place and name):
+        raise DeclarationError(
+            f"The target is {request.subject!r}. Write file.py:name, file.R:name or module:name, "
+            "or give --command."
+        )
+    return r_function(place, name) if place.endswith((".R", ".r")) else Source.of(place), name
 
 
 def _packed(verifiable: Verifiable, theorems: list[Any], files: list[types.ModuleType]) -> bytes:

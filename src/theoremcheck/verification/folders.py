@@ -1,6 +1,7 @@
 """A folder of files, each with a subject of the same name."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -23,9 +24,10 @@ def of_folder(request: Request, verify: Callable[[Request], Record]) -> Record:
     place, _, name = request.subject.rpartition(":")
     folder = Path(place)
     entries = sorted(p for p in folder.glob("*") if not p.name.startswith((".", "__")))
-    files = [path for path in entries if path.suffix == ".py" and not path.name.startswith("_")]
+    files = [p for p in entries if p.suffix in (".py", ".R", ".r") and not p.name.startswith("_")]
+    stems = Counter(path.stem for path in files)
     if not files:
-        raise DeclarationError(f"{folder} holds no .py file. Check the path.")
+        raise DeclarationError(f"{folder} holds no .py or .R file. Check the path.")
     records, complaints, stopped = [], [], False
     for number, path in enumerate(files, start=1):
         print(printable(f"Verifying {path.name}, {number} of {len(files)}."), file=sys.stderr)
@@ -39,14 +41,15 @@ def of_folder(request: Request, verify: Callable[[Request], Record]) -> Record:
             record, stopped = getattr(interruption, "record", nothing), True
         if not (stopped or record.complete or any(r.verdict.red for r in record.results)):
             record = _unmarked(Verdict.INCONCLUSIVE, record.extent, request.seed)
-        records.append((path.stem, _named(record, path.stem)))
+        owner = path.stem if stems[path.stem] == 1 else path.name
+        records.append((owner, _named(record, owner)))
         if stopped:
             break
     if len(complaints) == len(files):
         raise DeclarationError(f"No file could be verified. {complaints[0]}")
     merged, notes = merge(records), _notes(records)
     if others := [path.name for path in entries if path not in files]:
-        notes.append(f"Passed over, as no .py file or for a leading _: {', '.join(others)}.")
+        notes.append(f"Passed over, as no .py or .R file or for a leading _: {', '.join(others)}.")
     if stopped:
         raise Interrupted(replace(merged, complete=False, notes=notes))
     return replace(merged, notes=notes)

@@ -138,9 +138,13 @@ def _forecast(live: _LiveSubject) -> float:
     plan, chosen = live.verification.plan, live.verification.checks
     if not (plan.plainest and (cost := sum(o.cost for o in plan.offers if o.name in chosen))):
         return 0.0
-    start = time.perf_counter()
-    live.process.call(plan.plainest[0])
-    return cost * (time.perf_counter() - start)
+    times: list[float] = []
+    # The first calls may import or compile something.
+    while len(times) < 5 and sum(times) < 0.5:
+        start = time.perf_counter()
+        live.process.call(plan.plainest[0])
+        times.append(time.perf_counter() - start)
+    return cost * min(times)
 
 
 def _load_catalogue() -> None:

@@ -24,7 +24,7 @@ def number(kind: type, wanted: str, allowed: Callable[[Any], bool]) -> Callable[
 
 
 def _setting(text: str) -> str:
-    if not text.partition("=")[0].isidentifier() or "=" not in text:
+    if not text.partition("=")[0].replace(".", "_").isidentifier() or "=" not in text:
         raise argparse.ArgumentTypeError(f"got {text!r}; write NAME=VALUE")
     return text
 
@@ -55,10 +55,13 @@ def _count(least: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Request:
-    """`subject` is file.py:name, module:name, or folder/:name for each file of a folder."""
+    """`subject` is file.py:name, file.R:name, module:name, r:package::name or folder/:name."""
 
-    subject: str
+    subject: str = ""
     _: KW_ONLY
+    command: str | None = _option(
+        None, "in place of TARGET, a program that answers lines of JSON", metavar="COMMAND"
+    )
     kind: str | None = _option(
         None, "what it computes, unless it has a ready adapter", flag="--as", metavar="KIND"
     )
@@ -73,6 +76,9 @@ class Request:
     sparse: bool = _option(False, "it also takes CSR input")
     float32: bool = _option(False, "it also takes float32 input")
     offset: bool = _option(False, "it takes offset=, one number a row")
+    arrays: str | None = _option(
+        None, "it takes the arrays of this library", choices=("torch", "jax")
+    )
     randomised: bool = _option(False, "two calls may differ, though each must meet --rtol")
     rtol: float | None = _option(
         None,
@@ -167,7 +173,10 @@ class Request:
         """Of the subject's kind. Only those given, so that an adapter's own stand for the rest."""
         from theoremcheck._base import DeclarationError
 
-        given = {name: getattr(self, name) for name in (*_SWITCHES, "loss", "flavour", "domain")}
+        given = {
+            name: getattr(self, name)
+            for name in (*_SWITCHES, "loss", "flavour", "domain", "arrays")
+        }
         given = {k: v for k, v in (given | {"parameters": _by_name(self.set)}).items() if v}
         given |= {} if self.rtol is None else {"rtol": self.rtol}
         for name, value in _by_name(self.option).items():
@@ -176,7 +185,7 @@ class Request:
         return given
 
     def replay(self, check: str) -> str:
-        words = ["theoremcheck", "verify", self.subject]
+        words = ["theoremcheck", "verify", *([self.subject] if self.subject else [])]
         for flag, option in self.flags().items():
             if (value := getattr(self, option.name)) == option.default or not option.metadata[
                 "replayed"
@@ -197,6 +206,6 @@ def _by_name(settings: Sequence[str]) -> dict[str, Any]:
 
 def _literal(text: str) -> Any:
     try:
-        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text.lower(), text))
     except (ValueError, SyntaxError):
         return text

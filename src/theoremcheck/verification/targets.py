@@ -11,7 +11,6 @@ from theoremcheck.subjects.adapters import adapter_for
 from theoremcheck.subjects.adapters.parameters import Adapter
 from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import listed
-from theoremcheck.subjects.in_process import InProcess
 from theoremcheck.subjects.options import nearest
 from theoremcheck.subjects.spelling import Spelling, keywords, spelling_of
 from theoremcheck.subjects.subject import name_of
@@ -41,15 +40,14 @@ def as_subject(target: Any, kind: Any = None, **options: Any) -> Verifiable:
     verifiable = kind(target, **{"name": name, **options})
     if adapter and not options.get("scalers"):
         _require_usable(verifiable)
-    if target is not routine:
+    if target is not routine and verifiable.subject.spelling.in_python:
         verifiable.subject.spelling = _through_its_adapter(kind, routine, asked)
     return verifiable
 
 
 def as_function(routine: Any, kind: Any = None, **options: Any) -> Fit:
     """A routine that has a ready adapter, as the plain function that `verify` calls."""
-    caller = as_subject(routine, kind, **options).subject.caller
-    assert isinstance(caller, InProcess)
+    caller: Any = as_subject(routine, kind, **options).subject.caller
     return caller.function
 
 

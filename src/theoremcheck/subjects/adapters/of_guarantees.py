@@ -40,20 +40,14 @@ def _paired(routine: Any, given: Parameters) -> Adapter:
     return Adapter("one-sample-test", test, {"batched": True})
 
 
-def _chosen(given: Parameters, default: str, promises: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    if (method := given.get("method", default)) not in promises:
-        given.refuse("method", "makes no promise that is known", f"Choose from {list(promises)}")
-    return promises[method]
-
-
 def _false_discovery_control(routine: Any, given: Parameters) -> Adapter:
-    promise = _chosen(given, "bh", {name: {"method": name} for name in ("bh", "by")})
+    promise = given.choice("method", "bh", {name: {"method": name} for name in ("bh", "by")})
     return Adapter("p-adjust", lambda p, **options: routine(p, **options), promise)
 
 
 def _binomtest(routine: Any, given: Parameters) -> Adapter:
     promises = {"exact": {"method": "clopper-pearson"}, "wilson": {"method": "wilson"}}
-    promise = _chosen(given, "exact", promises | {"wilsoncc": {"covers": "on-average"}})
+    promise = given.choice("method", "exact", promises | {"wilsoncc": {"covers": "on-average"}})
 
     def interval(successes: int, n: int, level: float, **options: Any) -> Any:
         return routine(successes, n).proportion_ci(level, **options)
@@ -87,7 +81,7 @@ def _proportion_confint(routine: Any, given: Parameters) -> Adapter:
     def interval(successes: int, n: int, level: float, **options: Any) -> Any:
         return routine(successes, n, alpha=1 - level, **options)
 
-    return Adapter("proportion-interval", interval, _chosen(given, "normal", promises))
+    return Adapter("proportion-interval", interval, given.choice("method", "normal", promises))
 
 
 def _multipletests(routine: Any, given: Parameters) -> Adapter:
@@ -96,7 +90,7 @@ def _multipletests(routine: Any, given: Parameters) -> Adapter:
     promises = {name: {"method": ours} for name, ours in exact.items()}
     promises |= {name: {"controls": "fwer"} for name in others}
     given.harmless("alpha")
-    promise = _chosen(given, "hs", promises)
+    promise = given.choice("method", "hs", promises)
     return Adapter("p-adjust", lambda p, **options: routine(p, **options)[1], promise)
 
 

@@ -1,4 +1,4 @@
-"""The conventions of NumPy and SciPy."""
+"""The conventions of NumPy and SciPy, and of the libraries that copy them."""
 
 from typing import Any
 
@@ -19,6 +19,18 @@ def lstsq(routine: Any, given: Parameters) -> Adapter:
     return Adapter(
         "min-norm", fit, {"float32": True, "many_responses": True, "overwrites": overwrites}
     )
+
+
+def lstsq_on(library: str, routine: Any, given: Parameters) -> Adapter:
+    given.cutoff("rcond")
+    given.harmless("driver")
+
+    def fit(X: Any, y: Any, **options: Any) -> Any:
+        return routine(X, y[:, None], **options)[0][:, 0]
+
+    # Without pivoting or singular values, it is documented for full rank only.
+    kind = "least-squares" if given.get("driver") == "gels" else "min-norm"
+    return Adapter(kind, fit, {"float32": True, "arrays": library})
 
 
 def _lsqr(lsqr: Any, given: Parameters) -> Adapter:

@@ -60,6 +60,11 @@ class Parameters:
         self._known.add(name)
         return self._values.get(name, default)
 
+    def choice(self, name: str, default: str, meanings: Mapping[str, Any]) -> Any:
+        if (word := self.get(name, default)) not in meanings:
+            self.refuse(name, "makes no promise that is known", f"Choose from {list(meanings)}")
+        return meanings[word]
+
     def harmless(self, *names: str) -> None:
         """These change how the problem is solved, and not which problem it is."""
         self._known.update(names)

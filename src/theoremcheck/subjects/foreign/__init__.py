@@ -1,0 +1,1 @@
+"""Functions that live in another program: in R, or behind a command."""
