@@ -8,6 +8,7 @@ import io
 import statistics
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,12 @@ def method(x):
     return x.mean(), x.std()
 
 
+def five(x):
+    return dict.fromkeys("vwxyz", method(x))
+
+
 METHODS = {"a": method, "b": method}
+OF_FIVE = {"methods": {"a": five, "b": five}, "truth": dict.fromkeys("vwxyz", 0)}
 
 
 def bare_loop():
@@ -49,8 +55,17 @@ def ratio(work, other, rounds=ROUNDS):
     return f"{statistics.median(seconds(work) / seconds(other) for _ in range(rounds)):.2f}"
 
 
-def ours(jobs):
-    return lambda: study(sample, METHODS, truth=0, reps=REPS, jobs=jobs, progress=False).summary()
+def ours(jobs, methods=METHODS, truth=0):
+    options = {"truth": truth, "reps": REPS, "jobs": jobs, "progress": False}
+    return lambda: study(sample, methods, **options).summary()
+
+
+def peak(work):
+    tracemalloc.start()
+    work()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return most
 
 
 def write(path, rows):
@@ -71,8 +86,17 @@ def summarise(path):
         assert main(words.split()) == 0
 
 
+def bootstrap_over_spread():
+    errors = np.random.default_rng(0).normal(size=500 * 200)
+    frame = pd.DataFrame({"method": "m", "estimate": errors, "study": np.repeat(range(500), 200)})
+    measures = {"mae": lambda rows: np.median(np.abs(rows.estimate.to_numpy()))}
+    table = Study.from_estimates(frame, truth=0, by="study", measures=measures).summary(["mae"])
+    return f"{table.mcse.mean() / table.estimate.std():.2f}"
+
+
 def rows(folder):
     yield ["a study of 1 ms methods, over a bare loop", ratio(ours(1), bare_loop)]
+    yield ["the same with five estimands", ratio(ours(1, **OF_FIVE), bare_loop)]
     yield ["one core over two, as the workers start", ratio(ours(1), ours(2), 1)]
     yield ["one core over two, once they are started", ratio(ours(1), ours(2))]
     small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
@@ -87,8 +111,14 @@ def rows(folder):
     )
     yield ["summarising them alone, over the same", alone]
     yield ["10⁶ rows over 10⁵", ratio(lambda: summarise(large), lambda: summarise(small))]
+    memory = peak(lambda: summarise(large)) / peak(lambda: summarise(small))
+    yield ["the same, in peak memory", f"{memory:.2f}"]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         show("Studies", ["Time of", "Ratio"], rows(folder))
+    print(
+        f"\nOver 500 studies, a median's bootstrap error is {bootstrap_over_spread()} of its "
+        "spread."
+    )

@@ -36,7 +36,10 @@ def test_every_name_takes_the_arguments_that_it_took():
 def test_every_command_takes_the_options_that_it_took():
     today = surface.commands()
     for command, before in RELEASED["commands"].items():
-        assert before.items() <= today[command].items()
+        for name, was in before.items():
+            now = today[command][name]
+            assert now["required"] <= was["required"], name
+            assert was["required"] > now["required"] or now == was, name
         assert not any(today[command][new]["required"] for new in today[command].keys() - before)
     assert set(RELEASED["pytest_options"]) <= set(surface.pytest_options())
 

@@ -1,14 +1,12 @@
 """The report of a whole run, in Chromium."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from zoo import results
 from zoo.sound import normal_equations
 
@@ -24,10 +22,7 @@ from theoremcheck.theorems import HEADLINES
 pytestmark = pytest.mark.slow
 
 SCRIPT = "<script>alert(1)</script>"
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
-# Long enough to catch only a hang. Playwright's own limits time the page, on a busy machine.
 PATIENCE_MS = 120_000
-expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -57,15 +52,6 @@ def report(whole_run):
     path = whole_run.with_name("page.html")
     publish(merge([("ours", read(whole_run)), ("theirs", own)]), path)
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture

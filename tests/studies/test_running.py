@@ -111,7 +111,15 @@ def test_fits_that_raise_warn_or_give_nan_are_counted_beside_every_measure():
 
 
 @pytest.mark.parametrize(
-    "returned", [np.ones(3), (1, 2, 3), "1.5", {"estimate": 1, "sd": 2}, {"estimate": 1, "low": 0}]
+    "returned",
+    [
+        np.ones(3),
+        (1, 2, 3),
+        "1.5",
+        np.ones(2),
+        {"estimate": 1, "sd": "2"},
+        {"estimate": 1, "low": 0},
+    ],
 )
 def test_an_answer_of_another_shape_is_refused(returned):
     with pytest.raises(DeclarationError, match="The method odd returned"):

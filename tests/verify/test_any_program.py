@@ -157,3 +157,16 @@ def test_a_sampler_gets_that_librarys_generator(library):
     subject = kinds.Sampler(samplers[library], law="norm", arrays=library)
     first, second = (next(results(subject, **QUICK)) for _ in range(2))
     assert (first.verdict, first.claims) == ("pass", second.claims)
+
+
+def test_a_function_that_is_written_for_float32_is_held_to_that():
+    torch = pytest.importorskip("torch")
+
+    def ridge(X, y, penalty, slip=1.0):
+        X, y = X.float(), y.float()[:, None]
+        return torch.linalg.solve(X.T @ X + slip * penalty * torch.eye(X.shape[1]), X.T @ y)
+
+    for slip, is_right in {1.0: True, 1.05: False}.items():
+        subject = kinds.Ridge(ridge, loss="sum", arrays="torch", parameters={"slip": slip})
+        assert (first_red(subject, **QUICK) is None) == is_right
+        assert "computes in float32" in subject.remarks[0]

@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import special, stats
 from zoo import first_red, results
 
-from theoremcheck import DeclarationError, kinds, r_function, study
+from theoremcheck import DeclarationError, HoldsLevel, kinds, r_function, study
 from theoremcheck.checks.effort import Effort
 from theoremcheck.subjects.adapters.of_r import ADAPTERS
 from theoremcheck.subjects.foreign.function import ForeignError
@@ -200,3 +200,27 @@ def test_an_adapter_has_the_right_conventions(name):
         pytest.skip(f"the package of {name} is not installed")
     plain = r"everyday.(shapes.tall|penalt|weights|offsets)|test|adjustment|sampler"
     assert {each.verdict for each in results(subject, plain, **QUICK)} - {"skip"} == {"pass"}
+
+
+def test_data_that_r_made_keep_their_levels_and_classes():
+    def in_python(data):
+        return data.groupby("g", observed=True).y.mean().diff().iloc[1]
+
+    methods = {"R": r_function(FILE, "effect"), "Python": in_python}
+    found = study(r_function(FILE, "trial"), methods, truth=1.0, reps=5).estimates
+    np.testing.assert_allclose(found.estimate, 1, atol=0.05)
+
+
+@pytest.mark.parametrize("name", ["intervals", "named_intervals"])
+def test_several_things_may_be_columns_or_have_other_names(name):
+    assert first_red(kinds.Intervals(r_function(FILE, name)), "everyday.shapes", **QUICK) is None
+
+
+def test_a_loop_over_one_to_steps_is_named():
+    found = diagnosed(kinds.GradientDescent(r_function(FILE, "one_to_steps"), loss="sum"))
+    assert "seq_len" in found.cause
+
+
+def test_a_test_in_r_holds_its_level_on_a_model_in_python():
+    subject = HoldsLevel(r_function(FILE, "t_test"), lambda rng: rng.normal(size=5))
+    assert first_red(subject, "test.data") is None

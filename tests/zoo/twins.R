@@ -56,3 +56,15 @@ slope <- function(data) {
   found <- summary(lm(y ~ x, data))$coefficients
   list(estimate = found[2, 1], se = found[2, 2])
 }
+
+trial <- function() {
+  g <- factor(rep(c("placebo", "drug"), 10), levels = c("placebo", "drug"))
+  data.frame(g = g, day = Sys.Date(), y = (g == "drug") + rnorm(20, sd = 0.01))
+}
+effect <- function(data) {
+  stopifnot(inherits(data$day, "Date"))
+  summary(lm(y ~ g, data))$coefficients[2, 1:2]
+}
+intervals <- function(X, y, level) confint(lm(y ~ X - 1), level = level)
+named_intervals <- function(X, y, level) with(list(ends = intervals(X, y, level)), list(lower = ends[, 1], upper = ends[, 2]))
+one_to_steps <- function(X, y, step_size, steps) descent(X, y, step_size, length(1:steps))

@@ -13,6 +13,8 @@ from theoremcheck.verification.request import REPORT, Request, number
 STUDY_COLUMNS = {
     "se": "the column of standard errors",
     "method": "the column that names the method",
+    "estimand": "the column that names what is estimated, if there are several things",
+    "p": "the column of p-values",
     "rep": "the column that numbers the replicates, to pair the methods by",
     "low": "the column of the intervals' lower ends, if they are not estimate ± c·se",
     "high": "that of their upper ends",
@@ -76,9 +78,18 @@ def parser() -> argparse.ArgumentParser:
     add("--report", required=True, **REPORT)
 
     add = command("study", "study", "summarise", "summarise a file of simulated estimates")
-    add("estimates", type=Path, metavar="FILE.csv", help="a row for each replicate and method")
-    add("--estimate", required=True, metavar="COLUMN", help="the column of estimates")
-    add("--truth", metavar="VALUE", help="the true value, or its column")
+    add(
+        "estimates",
+        type=Path,
+        metavar="FILE.csv",
+        help="a row for each replicate and method, as CSV, .xlsx, .dta, .rds or .parquet",
+    )
+    add("--estimate", metavar="COLUMN", help="the column of estimates; tests need only --p")
+    add(
+        "--truth",
+        metavar="VALUE",
+        help="the true value, its column, or one for each estimand, as b1=1,b2=0.5",
+    )
     for name, meaning in STUDY_COLUMNS.items():
         add(f"--{name}", metavar="COLUMN", help=meaning)
     add(
@@ -106,7 +117,7 @@ def parser() -> argparse.ArgumentParser:
         "--table",
         type=Path,
         metavar="PATH",
-        help="write the summary: .csv unrounded, or .md or .tex for a paper",
+        help="write the summary: .csv unrounded, or .md, .tex or .docx for a paper",
     )
     add("--report", **REPORT)
 

@@ -14,11 +14,21 @@ from theoremcheck.studies.result import Study
 
 from .arguments import STUDY_COLUMNS
 
+_NO_TRUTH = "With no --truth, there is no bias, error or coverage."
+
 
 def summarise(arguments: Namespace) -> int:
     path, table = arguments.estimates, arguments.table
-    if table and format_of(table, ("csv", "md", "tex")) and table.resolve() == path.resolve():
+    if (
+        table
+        and format_of(table, ("csv", "md", "tex", "docx"))
+        and table.resolve() == path.resolve()
+    ):
         raise DeclarationError(f"--table {table} would replace the estimates. Choose another name.")
+    if not (arguments.estimate or arguments.p):
+        raise DeclarationError(
+            "Name the column of estimates with --estimate, or of p-values with --p."
+        )
     if (arguments.low is None) != (arguments.high is None):
         raise DeclarationError("--low and --high go together. Give both.")
     roles = {role: getattr(arguments, role) for role in ("estimate", *STUDY_COLUMNS)}
@@ -38,7 +48,7 @@ def summarise(arguments: Namespace) -> int:
         name=path.stem,
         notes=[
             *notes,
-            *(["With no --truth, there is no bias, error or coverage."] if truth is None else []),
+            *([_NO_TRUTH] if arguments.estimate and truth is None else []),
         ],
     )
     text = repr(found)
@@ -52,8 +62,11 @@ def summarise(arguments: Namespace) -> int:
     return 0
 
 
-def _number_or_column(text: str | None) -> float | str | None:
+def _number_or_column(text: str | None) -> float | str | dict[str, float] | None:
     try:
+        if "=" in (text or ""):
+            pairs = (each.rpartition("=") for each in str(text).split(","))
+            return {name.strip(): float(value) for name, _, value in pairs}
         number = float(text or "")
     except ValueError:
         return text

@@ -22,7 +22,7 @@ _CUT_AT = ndtr(np.linspace(-3.6, 3.6, 73))
 _LARGEST_SCORE, _TAILS, _MOST_TERMS = 4.0, (0.01, 0.001), 10**5
 # With a skewness and an excess kurtosis under this, a cdf is normal to about a tenth of it.
 _AS_GOOD_AS_NORMAL = 1e-3
-_SLOWEST_SECONDS = 0.005
+_SLOWEST_SECONDS = 0.003
 
 
 class NoReference(Exception):
@@ -64,11 +64,11 @@ class Law:
         dist = getattr(self.frozen, "dist", None)
         return getattr(type(dist), "_cdf", None) is stats.rv_discrete._cdf
 
-    def is_slow_at(self, x: float) -> bool:
+    def is_slow_at(self, x: Array) -> bool:
         if self.sums_terms or self._is_all_but_normal:
             return False
         start = time.thread_time()
-        self.cdf(np.array([x], dtype=float))
+        self.cdf(x)
         return time.thread_time() - start > _SLOWEST_SECONDS
 
     @cached_property

@@ -33,7 +33,7 @@ def _at(level: float, data: Data) -> Callable[[Rng, int], Inputs]:
 
 def invariance(interval: "MeanInterval", quick: bool) -> dict[str, Case]:
     """It follows the units and the origin of the data, and not the order of the rows."""
-    data, changes = interval.nulls[1], in_other_units(True) | shifted(True)
+    data, changes = replace(interval.nulls[1], unit=1), in_other_units(True) | shifted(True)
     return {
         name: invariant(interval.asker, _at(0.95, data), each, data.facts)
         for name, each in changes.items()

@@ -17,6 +17,7 @@ from theoremcheck._base import Array, DeclarationError, Rng
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Finding, Profile
 from theoremcheck.subjects.caller import Call, describe_exception
+from theoremcheck.subjects.foreign.function import handed_to, made_by
 from theoremcheck.subjects.in_process import InProcess, seeded_parameters
 from theoremcheck.subjects.subject import caller_of
 
@@ -33,21 +34,22 @@ class Simulated:
     """The subject's function, on the data that a seed and one of the `sources` give."""
 
     function: Callable[..., Any]
-    sources: Sequence[Callable[[Rng], Any]]
+    sources: Sequence[tuple[Callable[..., Any], Mapping[str, Any]]]
     seeded: list[str]
 
     def __call__(self, data_seed: int, source: int, rng: Rng, shown: bool = False) -> Any:
+        model, cell = self.sources[source]
         try:
-            data = self.sources[source](np.random.default_rng(data_seed))
+            data = made_by(model, np.random.default_rng(data_seed), cell)
         except Exception as error:
             raise RuntimeError(
                 f"the model, and not the subject, {describe_exception(error)}"
             ) from None
         if shown:
             with np.printoptions(threshold=200, precision=17):
-                return repr(data)
+                return repr(handed_to(None, data))
         given = {name: rng if name == "rng" else int(rng.integers(2**32)) for name in self.seeded}
-        return self.function(data, **given)
+        return self.function(handed_to(self.function, data), **given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ class OnOwnModel(Guarantee):
         own = super()._caller()
         for model in self._models():
             caller_of(model, {}, ["rng"], list(self.grid))
-        sources = [partial(model, **cell) for model in self._models() for cell in self.cells]
+        sources = [(model, cell) for model in self._models() for cell in self.cells]
         return InProcess(Simulated(own.function, sources, seeded_parameters(own.function)))
 
     def answers(

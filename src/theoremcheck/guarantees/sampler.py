@@ -16,6 +16,7 @@ from theoremcheck.claims.plots import Plot, Series
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.schema import Finding, Profile
 from theoremcheck.subjects.caller import Call
+from theoremcheck.subjects.foreign.function import is_foreign
 from theoremcheck.subjects.options import nearest
 from theoremcheck.subjects.subject import caller_of
 
@@ -65,15 +66,13 @@ def _across(
         size = max(map(abs, point.values()), default=0)
         try:
             if size >= too_large:
-                raise TooSlow
+                raise TooSlow("smaller values were already too slow")
             result = Trial(sampler.subject, point, rng).against(
                 sampler.law_at(point), within(quick), each_most, patient=not far
             )
-        except TooSlow:
-            result, too_large = (
-                Finding(verdict=Verdict.SKIP, summary="it is too slow there"),
-                max(min(size, too_large), 1e4),
-            )
+        except TooSlow as reason:
+            result = Finding(verdict=Verdict.SKIP, summary=str(reason))
+            too_large = max(min(size, too_large), 1e4)
         if far and result.symptom.startswith("raised"):
             result = Finding(verdict=Verdict.SKIP, summary=f"it {result.symptom}")
         found.append((point, result))
@@ -190,6 +189,10 @@ def _suspects(
         )
 
 
+def _has_a_number(parameter: inspect.Parameter) -> bool:
+    return type(parameter.default) in (int, float)
+
+
 def _map(found: list[tuple[Point, Finding]]) -> list[Plot]:
     names = [name for name in found[0][0] if len({point[name] for point, _ in found}) > 1][:2]
     if not names:
@@ -252,13 +255,31 @@ class Sampler(Guarantee):
             raise DeclarationError(
                 f'{name} is varied by the checks. To narrow it, write --domain "{name} < 10".'
             )
+        others = [*named][1 + (not is_foreign(self.target)) :]
+        idle = [
+            k for k in others if k not in (*names, *self.parameters) and _has_a_number(named[k])
+        ]
+        if idle and (unnamed := [each for each in placed if each not in names]):
+            remark = (
+                f"Its parameter {' and '.join(idle)} was never varied, so a mistake in it would "
+                "not "
+                f"show. Only SciPy's names are: {', '.join([*names, *unnamed])}."
+            )
+            vars(self)["remarks"] = (*self.remarks, remark)
         vars(self).update(
             numbers=tuple(names) or ("size",), names=names, points=points_of(self.family, names)
         )
         super().__post_init__()
 
     def _caller(self) -> Any:
-        return caller_of(self.target, self.parameters, self.takes, self.names)
+        try:
+            return caller_of(self.target, self.parameters, self.takes, self.names)
+        except DeclarationError as error:
+            raise DeclarationError(
+                f"{error} size is the number of draws, and the law's parameters must have the "
+                "names "
+                f"that scipy.stats.{self.law} gives them."
+            ) from None
 
     @property
     def family(self) -> Any:

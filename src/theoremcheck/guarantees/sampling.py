@@ -76,7 +76,7 @@ class Trial:
                 start = time.perf_counter()
                 next(self._blocks(law, size))
                 if time.perf_counter() - start > 0.2 + _SLOWEST * size:
-                    raise TooSlow
+                    raise TooSlow("the sampler is too slow there")
             start = time.perf_counter()
             pilot, again = self._blocks(law, 2 * _BLOCK)
             if (seconds := time.perf_counter() - start) > _PATIENCE_SECONDS:
@@ -88,8 +88,8 @@ class Trial:
                     "seeds itself, and ignores rng",
                     self._script(),
                 )
-            if not patient and law.is_slow_at(float(np.median(pilot))):
-                raise NoReference("SciPy's cdf is too slow there")
+            if not patient and law.is_slow_at(np.sort(pilot)[[_BLOCK // 10, -_BLOCK // 10]] * 1.0):
+                raise TooSlow("SciPy's cdf is too slow there")
             rule = LawRule(law, np.r_[pilot, again], within)
             found = decided(lambda _: rule, lambda count: self._blocks(law, count), 1, most)
         except Unanswered as trouble:

@@ -36,8 +36,8 @@ def require_untouched(path: Path, new: bytes = b"") -> None:
             )
 
 
-def write_table(path: Path, text: str) -> None:
-    require_untouched(path, content := text.encode())
+def write_table(path: Path, table: str | bytes) -> None:
+    require_untouched(path, content := table if isinstance(table, bytes) else table.encode())
     with writing(path):
         replace_file(path, content)
         replace_file(_receipt_for(path), _receipt(content))

@@ -136,16 +136,22 @@ def _read(reply: Reply, shapes: Shapes, may_have_intercept: bool) -> Answer:
         raise ValueError("returned w and b; if b is an intercept, declare the intercept")
     if isinstance(value, dict) and value.keys() >= shapes.keys():
         value = [value[name] for name in shapes]
+    elif reply.loosely_shaped and isinstance(value, dict) and not value.keys() & shapes.keys():
+        value = list(value.values()) if len(value) == len(shapes) else value
     elif len(shapes) == 1:
         if "w" in shapes and shapes["w"] and _is_weights_and_intercept(value):
             declare = "if that is (w, b), declare the intercept"
             remedy = declare if may_have_intercept else "return w alone"
             raise ValueError(f"returned {shown(value)} for w; {remedy}")
         value = (value,)
-    several = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
+    elif isinstance(value, np.ndarray) and value.ndim == 2:
+        value = list(value.T if reply.loosely_shaped else value)  # R sets them side by side.
+    # One vector may hold several numbers, but with w and b run together it would fit by chance.
+    of_numbers = isinstance(value, np.ndarray) and value.ndim and not any(shapes.values())
+    several = isinstance(value, tuple | list) or of_numbers
     if not (several and len(value) == len(shapes)):
         wanted = f"{'the pair ' if len(shapes) == 2 else ''}({', '.join(shapes)})"
-        raise ValueError(f"returned {shown(value)} in place of {wanted}")
+        raise ValueError(f"returned {shown(reply.value)} in place of {wanted}")
     parts = zip(shapes.items(), value, strict=True)
     return {name: numbers(part, name, shape, reply.loosely_shaped) for (name, shape), part in parts}
 

@@ -39,7 +39,7 @@ _WIDTH = 6.6
 
 
 @contextmanager
-def _styled() -> Iterator[None]:
+def styled() -> Iterator[None]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Glyphs that the font lacks, mostly.
         yield
@@ -52,7 +52,7 @@ def render(plot: Plot, format: str = "svg") -> bytes:
 
 def saved(draw: Callable[[], Figure], format: str) -> bytes:
     undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
-    with _styled():
+    with styled():
         file = io.BytesIO()
         draw().savefig(file, format=format, dpi=200, metadata=undated.get(format))
     return file.getvalue()

@@ -4,13 +4,11 @@ import base64
 import functools
 import re
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from theoremcheck.claims.plots import Plot
 
-from .figures import render, saved
+from .figures import render
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)  # About the way that it loads its font.
@@ -58,12 +56,5 @@ def picture(plot: Plot) -> str | None:
     """None if the plot cannot be drawn, which must not cost the rest of the page."""
     try:
         return _uri(render(plot))
-    except Exception:
-        return None
-
-
-def drawn(draw: Callable[[], Any]) -> str | None:
-    try:
-        return _uri(saved(draw, "svg"))
     except Exception:
         return None

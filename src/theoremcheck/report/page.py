@@ -12,7 +12,7 @@ from theoremcheck.record.destination import OLD_PAGE
 from theoremcheck.record.schema import BUILT_IN, Record
 from theoremcheck.record.study import StudySummary
 
-from . import images, outline, study_figures, study_tables
+from . import images, outline, study_page, study_tables
 from .plots import plots_of
 
 _SIGNS = {
@@ -44,10 +44,8 @@ _TEMPLATES.globals |= {
     "SIGNS": _SIGNS,
     "accuracy": outline.accuracy,
     "grouped": grouped,
-    "drawings": study_figures.drawings,
-    "drawn": images.drawn,
-    "legend": study_tables.legend,
-    "wide": study_tables.wide,
+    "study_page": study_page,
+    "study_tables": study_tables,
     "leading_claim": outline.leading_claim,
     "typeset": images.typeset,
 }

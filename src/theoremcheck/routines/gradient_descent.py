@@ -167,6 +167,12 @@ class GradientDescent(Kind):
             yield multiplied(f"{factor:.7g}", lambda n: factor)
         yield with_steps("takes one step too many", 1)
         yield with_steps("takes one step too few", -1)
+        yield suspects.solves(
+            self,
+            "takes two steps when it is asked for none, as a loop over 1:steps does in R. Write "
+            "seq_len(steps)",
+            lambda p: p.given(steps=p["steps"] or 2),
+        )
         yield Suspect("starts from weights that are not zero", started)
         yield stepping("updates the weights in turn, where all should move at once", in_turn)
         yield stepping(

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from theoremcheck._base import DeclarationError
 from theoremcheck.record.destination import replace_file
 
-from .replicates import FIELDS, Batch
+from .answers import FIELDS
+from .replicates import Batch
 
-# Format 2 adds the `code` of each batch.
+# Format 2 adds the `code`, the `estimands` and the `outputs` of each batch.
 FORMAT = 2
 _KIND = "theoremcheck checkpoint"
 
@@ -83,8 +85,9 @@ def _batch(
     errors: dict[str, str],
     warnings: dict[str, str],
     code: str = "",
+    estimands: Sequence[str] = (),
+    outputs: Sequence[str] = (),
 ) -> Batch:
     failed, warned = ({int(rep): text for rep, text in each.items()} for each in (errors, warnings))
-    return Batch(
-        cell, method, start, np.array(numbers, float).reshape(-1, len(FIELDS)), failed, warned, code
-    )
+    rows = np.array(numbers, float).reshape(-1, len(FIELDS) + len(outputs))
+    return Batch(cell, method, start, rows, failed, warned, code, estimands, outputs)

@@ -11,15 +11,15 @@ from theoremcheck.claims.kinds import Claim, Mean, Proportion
 from theoremcheck.decision.draws import NotFinite
 from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.judge import rule_for
-from theoremcheck.decision.sequential import decide
+from theoremcheck.decision.sequential import Look, Rule, decide
 
-from .measures import Estimates, known_measures
+from .measures import Estimates
 
 MOST_REPS = 2**18
 # A right table lies this many of its own standard errors from the truth once in 2 million.
 _PUBLISHED_ERRORS = 5
 # These are judged through their squares, which are means.
-_ROOTS = ("empirical_se", "model_se")
+_ROOTS = ("empirical_se", "model_se", "rmse")
 _SHARES = ("coverage", "power")
 # These claims have no statistic of their own: their draws are the study's.
 _REPLICATES: Any = None
@@ -42,6 +42,7 @@ class Quantity:
     most: int
     rival: str = ""
     allow_failed: float = 0.0
+    is_resampled: bool = False
 
     @property
     def reps_a_draw(self) -> int:
@@ -56,9 +57,12 @@ class Quantity:
         return own - self._scores(estimates, self.rival, reps) if self.rival else own
 
     def _scores(self, estimates: Estimates, method: str, reps: range) -> Array:
-        known_measures([self.measure])
         column = {"empirical_se": "estimate", "model_se": "se"}.get(self.measure)
         scores = estimates.column(column) if column else estimates.scores(self.measure)
+        if self.measure == "rmse":
+            scores = estimates.scores("mse")
+        if self.is_resampled:
+            scores = np.where(estimates.usable, 0, np.nan)
         if column == "estimate":
             scores = estimates.column(column) - np.nan_to_num(estimates.truth)
         if scores is None or self.measure == "unbiased_coverage":
@@ -75,7 +79,20 @@ class Quantity:
             return (values[::2] - values[1::2]) ** 2 / 2
         return values**2 if column else values
 
+    def resampled(self, count: int) -> tuple[float, float]:
+        """On the first replicates: its value, and the bootstrap's error of that."""
+        estimates = self.fetch(range(count), [self.method, *([self.rival] if self.rival else [])])
+        found = estimates.resampled(self.measure)
+        assert found
+        value, error = found.value, found.error
+        if self.rival:
+            value, error = found.less(np.full(len(value), estimates.place_of(self.rival)))
+        place = estimates.place_of(self.method)
+        return float(value[place]), float(error[place])
+
     def at_hand(self) -> Array:
+        if self.is_resampled:
+            return np.array(self.resampled(self.reps)[:1])
         values = self.draws(0, self.reps // self.reps_a_draw)
         return values[~np.isnan(values)]
 
@@ -84,12 +101,12 @@ class _Replicates:
     """As a source of draws. A failed fit is left out only as far as the user allowed."""
 
     def __init__(self, quantity: Quantity) -> None:
-        self._quantity, self._tried, self._waiting = quantity, 0, np.empty(0)
+        self.quantity, self._tried, self._waiting = quantity, 0, np.empty(0)
         self.pilot, self.count, self.ended, self.failed = np.zeros(2), 0, "", 0
         self.limit = quantity.most // quantity.reps_a_draw
 
     def up_to(self, total: int) -> Iterator[Array]:
-        quantity = self._quantity
+        quantity = self.quantity
         while (short := total - self.count - len(self._waiting)) > 0 and self._tried < self.limit:
             at_hand = quantity.reps // quantity.reps_a_draw
             stop = min(max(self._tried + short, at_hand), self.limit)
@@ -109,18 +126,45 @@ class _Replicates:
             yield values
 
     def time_for(self, count: float) -> str:
-        return f"max_reps={int(count) * self._quantity.reps_a_draw:,}".replace(",", "_")
+        return f"max_reps={int(count) * self.quantity.reps_a_draw:,}".replace(",", "_")
+
+
+class _Bootstrap(Rule):
+    """It takes a measure to be normal about its limit, with 1.2 times the bootstrap's error."""
+
+    kind, first_look, looks, regime = "mean", 4096, 7, ""
+
+    def __init__(self, claim: Any, source: _Replicates) -> None:
+        self._claim, self._source = claim, source
+
+    def add(self, values: Array) -> None:
+        pass
+
+    def budget(self, look: Look, draws: int) -> float:
+        return np.inf
+
+    def look(self, draws: int) -> Look:
+        claim, source = self._claim, self._source
+        value, error = np.reshape(source.quantity.resampled(draws + source.failed), (2, 1))
+        if not np.isfinite(value + error).all():
+            raise NotFinite("the measure is NaN or infinite")
+        narrow, wide = ((value - 1.2 * z * error, value + 1.2 * z * error) for z in (4.5, 7))
+        unit = np.ones(1) if claim.strict else np.ravel(claim.unit)
+        margin = unit * claim.within * (not claim.strict)
+        return Look(claim.relation, value, narrow, wide, np.ravel(claim.target), margin, unit)
 
 
 def judged(quantity: Quantity, claim: Claim) -> Evidence:
     source = _Replicates(quantity)
     try:
-        evidence = decide(rule_for(claim)(claim, source), source, max(source.limit, 2))
+        rule: Any = _Bootstrap if quantity.is_resampled else rule_for(claim)
+        evidence = decide(rule(claim, source), source, max(source.limit, 2))
     except NotFinite as error:
         return Evidence(claim.kind, "=", Verdict.ERROR, label=quantity.measure, note=str(error))
     notes = {
         evidence.note: not evidence.little_headroom,
         f"{source.failed:,} replicates left out, as they gave no answer": source.failed,
+        "by the bootstrap, whose error rates are approximate": quantity.is_resampled,
         "the figures are squares": quantity.measure in _ROOTS and quantity.rival,
     }
     note = "; ".join(text for text, applies in notes.items() if text and applies)
@@ -169,8 +213,14 @@ def expectation(
     if scale is None and not target:
         # A bias is small or large beside the spread, and a difference beside the rival.
         theirs = replace(quantity, method=quantity.rival or quantity.method, rival="").at_hand()
-        spread = quantity.measure in ("bias", "mean")
-        scale = float((theirs.std() if spread else theirs.mean()) if len(theirs) else 0) or 1.0
+        spread = quantity.measure in ("bias", "mean", "relative_bias")
+        if quantity.measure == "median_bias":
+            theirs, spread = (
+                replace(quantity, measure="bias", rival="", is_resampled=False).at_hand(),
+                True,
+            )
+        size = (theirs.std() if spread else abs(theirs.mean())) if len(theirs) else 0
+        scale = float(size) or 1.0
     return _mean(relation, target, scale=scale, **margin)
 
 
@@ -185,6 +235,8 @@ def agreement(quantity: Quantity, printed: float, reps: int, decimals: int) -> C
         return Proportion(_REPLICATES, equals=printed, within=_PUBLISHED_ERRORS * error + rounding)
     values = quantity.at_hand()
     error = values.std() * (quantity.reps_a_draw / reps) ** 0.5 if len(values) else 0.0
+    if quantity.is_resampled:
+        error = quantity.resampled(quantity.reps)[1] * (quantity.reps / reps) ** 0.5
     if quantity.measure in _ROOTS:
         printed, rounding = printed**2, (2 * printed + rounding) * rounding
     margin = _PUBLISHED_ERRORS * error + rounding

@@ -15,9 +15,10 @@ from theoremcheck.tables.numbers import (
 )
 from theoremcheck.tables.sheet import read_sheet, reading
 
-_LABELS = ("method", "rep")
+_LABELS = ("method", "estimand", "rep")
 _IMPOSSIBLE: dict[str, Callable[[pd.Series], pd.Series]] = {
     "se": lambda se: se < 0,
+    "p": lambda p: (p < 0) | (p > 1),
     "df": lambda df: df <= 0,
     "truth": pd.isna,
 }
@@ -28,7 +29,8 @@ def read_estimates(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The `by` columns and then one for each role, and the choices made in reading."""
     with reading(path):
-        sheet = read_sheet(path, roles["estimate"], [*by, roles.get("method", "")])
+        texts = [*by, roles.get("method", ""), roles.get("estimand", "")]
+        sheet = read_sheet(path, roles.get("estimate") or roles["p"], texts)
         columns = {role: sheet.column(name) for role, name in roles.items()}
         factors = {str(cells.name): cells for cells in map(sheet.column, by)}
         if clash := factors.keys() & {*roles, "method"}:
@@ -62,7 +64,7 @@ def _labels(cells: pd.Series, role: str) -> pd.Series:
     codes, spellings = pd.factorize(cells)
     _refuse_any(pd.Series(codes < 0, cells.index), cells, "Fill it in, or remove the row")
     places, labels = pd.factorize(spellings.astype(str).str.strip())
-    if role != "method" and all(map(NUMBER.fullmatch, labels)):
+    if role not in _LABELS and all(map(NUMBER.fullmatch, labels)):
         numbers = pd.to_numeric(labels.str.replace(",", ".").str.replace("−", "-"))
         labels = numbers if numbers.is_unique else labels
     return pd.Series(pd.Categorical.from_codes(places[codes], labels), cells.index)

@@ -31,11 +31,17 @@ class Cell:
 
 
 def cells_of(grid: Any, reserved: Collection[str]) -> list[Cell]:
-    """Every combination. Each parameter has a list of values, or a dict of them by label."""
-    if not isinstance(grid, Mapping):
-        raise DeclarationError(f'The grid is {grid!r}. Name its parameters, as in {{"n": [2, 3]}}.')
-    for name in (name for name in grid if name in reserved):
+    """Every combination of a dict's values, or the scenarios that a list or a DataFrame holds.
+
+    In a dict, each parameter has a list of values, or a dict of them by label.
+    """
+    cells = _every_combination(grid) if isinstance(grid, Mapping) else _scenarios(grid)
+    for name in (name for name in cells[0].labels if name in reserved):
         raise DeclarationError(f"The table has its own column {name!r}. Rename that parameter.")
+    return cells
+
+
+def _every_combination(grid: Mapping[str, Any]) -> list[Cell]:
     axes = [_labelled(name, values).items() for name, values in grid.items()]
     return [
         Cell(
@@ -43,6 +49,44 @@ def cells_of(grid: Any, reserved: Collection[str]) -> list[Cell]:
         )
         for cell in itertools.product(*axes)
     ]
+
+
+def _scenarios(grid: Any) -> list[Cell]:
+    rows = grid.to_dict("records") if hasattr(grid, "columns") else grid
+    if not (isinstance(rows, list | tuple) and rows and all(isinstance(r, Mapping) for r in rows)):
+        raise DeclarationError(
+            f'The grid is {grid!r}. Pass a dict of lists, as in {{"n": [20, 80]}}, for every '
+            'combination, or a list of scenarios, as in [{"n": 20}, {"n": 80}].'
+        )
+    cells: dict[str, Cell] = {}
+    for number, row in enumerate(rows, start=1):
+        if row.keys() != rows[0].keys():
+            raise DeclarationError(
+                f"Scenario {number} has the parameters {list(row)}, and the first has "
+                f"{list(rows[0])}. Give each scenario the same ones."
+            )
+        values = {k: row[k].item() if isinstance(row[k], np.generic) else row[k] for k in rows[0]}
+        cell = Cell({name: _label(name, it, number) for name, it in values.items()}, values)
+        if cell.key in cells:
+            raise DeclarationError(
+                f"Scenario {number} ({cell.name}) repeats scenario "
+                f"{list(cells).index(cell.key) + 1}. "
+                "Remove one of them, or raise reps."
+            )
+        cells[cell.key] = cell
+    return list(cells.values())
+
+
+def _label(name: str, value: Any, number: int) -> Any:
+    """It seeds its cell, so it must read the same in every run."""
+    if isinstance(value, str | int | float | None) and value == value:
+        return value
+    if isinstance(value, tuple | list):
+        return f"({', '.join(str(_label(name, each, number)) for each in value)})"
+    raise DeclarationError(
+        f"In scenario {number}, {name} is {value!r}. Give a number, a string or a tuple of them, "
+        "and look up anything else in generate."
+    )
 
 
 def _labelled(name: str, values: Any) -> Mapping[Any, Any]:

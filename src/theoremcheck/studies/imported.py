@@ -8,14 +8,15 @@ import pandas as pd
 
 from theoremcheck._base import DeclarationError
 
+from .answers import FIELDS
 from .measures import COLUMNS, Estimates
-from .replicates import FIELDS
 
 
 def imported(
     frame: pd.DataFrame, truth: Any, by: list[str], level: float, power_df: float | None
 ) -> Estimates:
-    for column in ["method", "estimate", *by, *[truth] * isinstance(truth, str)]:
+    answer = "p" if "p" in frame and "p" not in by else "estimate"
+    for column in ["method", answer, *by, *([truth] if isinstance(truth, str) else [])]:
         if column not in frame or not len(frame):
             raise DeclarationError(
                 f"The table needs rows, and a column {column!r}. It has {list(frame)}."
@@ -71,6 +72,14 @@ def _require_possible(fits: pd.DataFrame) -> None:
 def _truths(frame: pd.DataFrame, truth: Any) -> Any:
     if truth is None:
         return np.nan
+    if isinstance(truth, Mapping):
+        if "estimand" not in frame:
+            raise DeclarationError(
+                "The truth is by estimand. Say which column names the estimands."
+            )
+        for name in set(map(str, frame["estimand"].unique())) - truth.keys():
+            raise DeclarationError(f"There is no truth for the estimand {name}. Give it one.")
+        return frame["estimand"].map(lambda name: truth[str(name)]).to_numpy(float)
     if isinstance(truth, str):
         _require_numbers(frame[truth])
         truth = frame[truth].to_numpy(float)

@@ -1,5 +1,7 @@
 """The guard against a `generate` that repeats itself, whose data would pass for independent."""
 
+import pandas as pd
+
 from theoremcheck._base import DeclarationError
 
 from .measures import Estimates
@@ -15,8 +17,10 @@ def doubts_about(experiment: Experiment, estimates: Estimates) -> list[str]:
     plain = estimates.usable & ~frame["method"].isin(experiment.random_methods).to_numpy()
     # A bootstrap is random in its error alone, so its estimate tells as much.
     telling = plain if plain.any() else estimates.usable
-    distinct = frame["estimate"][telling].groupby(estimates.group[telling]).nunique()
-    most = distinct.groupby(distinct.index // len(estimates.methods)).max()
+    answers = pd.Series(estimates.column("estimate")).fillna(pd.Series(estimates.column("p")))
+    distinct = answers[telling].groupby(estimates.group[telling]).nunique()
+    groups_a_cell = len(estimates.methods) * (len(experiment.estimands) or 1)
+    most = distinct.groupby(distinct.index // groups_a_cell).max()
     if frozen := [place for place in idle if most.get(place) == 1]:
         raise DeclarationError(
             f"generate does not use its rng{_where(experiment, frozen)}, and every replicate gave "

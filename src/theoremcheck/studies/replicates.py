@@ -4,7 +4,7 @@ import copy
 import inspect
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -15,20 +15,12 @@ from theoremcheck._base import Array, DeclarationError
 from theoremcheck._threads import one_thread
 from theoremcheck.decision.draws import generator, was_used
 from theoremcheck.subjects.caller import describe_exception
+from theoremcheck.subjects.foreign.function import handed_to, is_foreign, made_by
 
+from .answers import FIELDS, fault_of, from_abroad, read
 from .fingerprint import fingerprint
 from .grid import Cell
-
-_ALLOWED: dict[str, Callable[[float], bool]] = {
-    "estimate": math.isfinite,
-    "se": lambda se: 0 <= se < math.inf,
-    "low": lambda low: low < math.inf,
-    "high": lambda high: high > -math.inf,
-    "p": lambda p: 0 <= p <= 1,
-    "df": lambda df: df > 0,
-}
-FIELDS = tuple(_ALLOWED)
-_FAILED = (math.nan,) * len(FIELDS)
+from .truth import Truth
 
 
 @dataclass(frozen=True)
@@ -40,9 +32,11 @@ class Task:
 
 @dataclass(frozen=True)
 class Batch:
-    """One method on consecutive replicates: a row of `FIELDS` for each, and any trouble.
+    """One method on consecutive replicates, with a row of `numbers` for each of their estimands.
 
-    `code` is the fingerprint of the functions that made it, if that is known.
+    A row has the `FIELDS`, and then the further `outputs`. The `errors` are by row, counted from
+    replicate 0, and the `warnings` by replicate. `code` is the fingerprint of the functions that
+    made it, if that is known.
     """
 
     cell: str
@@ -52,10 +46,38 @@ class Batch:
     errors: dict[int, str]
     warnings: dict[int, str]
     code: str = ""
+    estimands: Sequence[str] = ()
+    outputs: Sequence[str] = ()
 
     @property
     def reps(self) -> range:
-        return range(self.start, self.start + len(self.numbers))
+        return range(self.start, self.start + len(self.by_replicate))
+
+    @property
+    def by_replicate(self) -> Array:
+        return self.numbers.reshape(-1, len(self.estimands) or 1, self.numbers.shape[1])
+
+
+@dataclass(frozen=True)
+class Done:
+    """What a task made, and the mistake in the user's study that stopped it, if one did."""
+
+    batches: list[Batch]
+    mistake: DeclarationError | None = None
+
+    def whole(self) -> list[Batch]:
+        if self.mistake:
+            raise self.mistake
+        return self.batches
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """By estimand, its numbers and why it failed."""
+
+    answers: list[dict[str, float]]
+    faults: list[str]
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -69,24 +91,34 @@ class Experiment:
     methods: Mapping[str, Callable[..., Any]]
     cells: list[Cell]
     seed: int
+    truth: Truth
+    estimands: Sequence[str] = ()
     stream: str = "study"
     uses_rng: dict[str, bool] = field(default_factory=dict)
 
     @cached_property
     def random_methods(self) -> set[str]:
-        return {name for name, method in self.methods.items() if _takes_rng(method)}
+        """Nothing says whether a function in another language is, so it is seeded in any case."""
+        return {
+            name for name, each in self.methods.items() if _takes_rng(each)
+        } | self._foreign_methods
+
+    @cached_property
+    def _foreign_methods(self) -> set[str]:
+        return {name for name, method in self.methods.items() if is_foreign(method)}
 
     def codes(self) -> dict[str, str]:
         """By method, a fingerprint of all that makes its replicates, as that stands now."""
-        return {name: fingerprint(self.generate, method) for name, method in self.methods.items()}
+        shared = [self.generate, *([self.truth.given] if self.truth.reads_data else [])]
+        return {name: fingerprint(*shared, method) for name, method in self.methods.items()}
 
     def data(self, cell: Cell, rep: int, key: str = "") -> Any:
         key = key or cell.key
         rng = generator(self.seed, f"{self.stream}/{key}", rep)
         try:
-            data = self.generate(rng, **cell.values)
+            data = made_by(self.generate, rng, cell.values)
         except Exception as error:
-            where = f"replicate {rep}{f' of {cell.name}' * bool(cell.labels)}"
+            where = f"replicate {rep} of {cell.name}" if cell.labels else f"replicate {rep}"
             raise DeclarationError(
                 f"In {where}, generate {describe_exception(error)}. It is called as "
                 "generate(rng, **cell), and must always give data."
@@ -95,23 +127,42 @@ class Experiment:
             self.uses_rng[key] = was_used(rng)
         return data
 
-    def run(self, task: Task) -> list[Batch]:
-        cell, key = self.cells[task.cell], self.cells[task.cell].key
-        batches = [
-            Batch(key, name, task.reps.start, np.empty((len(task.reps), len(FIELDS))), {}, {})
-            for name in task.methods
-        ]
+    def truths(self, cell: Cell, data: Any = None) -> list[float]:
+        found = self.truth.of(cell, data)
+        if found.keys() != {*(self.estimands or [""])}:
+            raise DeclarationError(
+                f"truth names {list(found)} in {cell.name or 'one replicate'}, and "
+                f"{list(self.estimands)} elsewhere. Give the same estimands everywhere."
+            )
+        return [found[name] for name in self.estimands or [""]]
+
+    def run(self, task: Task) -> Done:
+        cell, key, mistake = self.cells[task.cell], self.cells[task.cell].key, None
+        made: dict[str, list[_Fit]] = {name: [] for name in task.methods}
         with one_thread(), warnings.catch_warnings(record=True, action="always") as heard:
-            for rep in task.reps:
-                heard.clear()
-                data, of_data = self.data(cell, rep, key), len(heard)
-                for batch in batches:
-                    own = self._copy(data, cell, rep)
-                    del heard[of_data:]
-                    batch.numbers[rep - batch.start] = self._fit(batch, own, rep)
-                    if heard:
-                        batch.warnings[rep] = f"{heard[0].category.__name__}: {heard[0].message}"
-        return batches
+            try:
+                for rep in task.reps:
+                    heard.clear()
+                    data = self.data(cell, rep, key)
+                    truths = self.truths(cell, self._copy(data, cell, rep)) if self._varies else ()
+                    of_data = len(heard)
+                    for name, fits in made.items():
+                        answers, faults = self._fit(name, self._copy(data, cell, rep), key, rep)
+                        for answer, truth in zip(answers, truths, strict=False):
+                            answer["truth"] = truth
+                        warning = (
+                            f"{heard[0].category.__name__}: {heard[0].message}" if heard else ""
+                        )
+                        fits.append(_Fit(answers, faults, warning))
+                        del heard[of_data:]
+            except DeclarationError as error:
+                mistake = error
+        start = task.reps.start
+        return Done([self._batch(key, k, start, fits) for k, fits in made.items() if fits], mistake)
+
+    @cached_property
+    def _varies(self) -> bool:
+        return self.truth.reads_data
 
     def _copy(self, data: Any, cell: Cell, rep: int) -> Any:
         """A method may change its data, and neither the next one nor `generate` must see that."""
@@ -120,59 +171,37 @@ class Experiment:
         except Exception:
             return self.data(cell, rep)
 
-    def _fit(self, batch: Batch, data: Any, rep: int) -> tuple[float, ...]:
-        name, keywords = batch.method, {}
+    def _fit(
+        self, name: str, data: Any, key: str, rep: int
+    ) -> tuple[list[dict[str, float]], list[str]]:
+        keywords = {}
         if name in self.random_methods:
-            keywords["rng"] = generator(self.seed, f"{self.stream}/{batch.cell}/{name}", rep)
+            keywords["rng"] = generator(self.seed, f"{self.stream}/{key}/{name}", rep)
         try:
-            returned = self.methods[name](data, **keywords)
+            returned = self.methods[name](handed_to(self.methods[name], data), **keywords)
+            if name in self._foreign_methods:
+                returned = from_abroad(returned, self.estimands)
+            answers = read(name, returned, self.estimands)
         except DeclarationError:
             raise
         except Exception as error:
-            batch.errors[rep] = describe_exception(error)
-            return _FAILED
-        given = _read(name, returned)
-        if wrong := [part for part, value in given.items() if not _ALLOWED[part](value)]:
-            batch.errors[rep] = f"returned NaN, or a value out of range, as its {wrong[0]}"
-        elif given.get("low", 0) > given.get("high", 0):
-            batch.errors[rep] = "returned a reversed interval"
-        return tuple(given.get(part, math.nan) for part in FIELDS)
+            count = len(self.estimands) or 1
+            return [{} for _ in range(count)], [describe_exception(error)] * count
+        return answers, [fault_of(each) for each in answers]
+
+    def _batch(self, key: str, name: str, start: int, fits: list[_Fit]) -> Batch:
+        rows = [answer for fit in fits for answer in fit.answers]
+        columns = [*dict.fromkeys([*FIELDS, *(column for row in rows for column in row)])]
+        numbers = np.array([[row.get(column, math.nan) for column in columns] for row in rows])
+        faults = (fault for fit in fits for fault in fit.faults)
+        errors = {row: it for row, it in enumerate(faults, start * len(fits[0].faults)) if it}
+        warned = {rep: fit.warning for rep, fit in enumerate(fits, start) if fit.warning}
+        outputs = columns[len(FIELDS) :]
+        return Batch(key, name, start, numbers, errors, warned, "", self.estimands, outputs)
 
 
 def _takes_rng(method: Callable[..., Any]) -> bool:
-    if getattr(getattr(method, "func", method), "wants_rng", False):
-        return True
     try:
         return "rng" in list(inspect.signature(method).parameters)[1:]
     except ValueError:
         return False  # A compiled function may have no signature.
-
-
-def _read(name: str, returned: Any) -> dict[str, float]:
-    try:
-        if hasattr(returned, "keys") or hasattr(returned, "_asdict"):
-            given = returned._asdict() if hasattr(returned, "_asdict") else dict(returned)
-        elif isinstance(returned, tuple | list) or np.shape(returned) == (2,):
-            given = dict(zip(FIELDS[:2], returned, strict=True))
-        else:
-            given = {"estimate": returned}
-        if (
-            "estimate" in given
-            and given.keys() <= set(FIELDS)
-            and ("low" in given) == ("high" in given)
-        ):
-            return {part: _number(value) for part, value in given.items()}
-    except (TypeError, ValueError):
-        pass
-    raise DeclarationError(
-        f"The method {name} returned {returned!r:.200}. Return an estimate, a tuple (estimate, "
-        "se), or a dict with estimate and any of se, low and high, p and df, each one number."
-    )
-
-
-def _number(value: Any) -> float:
-    if isinstance(value, float):
-        return value
-    if isinstance(value, str | complex):
-        raise TypeError
-    return math.nan if value is None or np.ma.is_masked(value) else float(np.asarray(value).item())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -17,15 +17,21 @@ from theoremcheck.record.schema import Record
 from theoremcheck.record.study import StudySummary
 from theoremcheck.record.written import write_figure, write_table
 from theoremcheck.report import study_tables
+from theoremcheck.report.escaping import format_of
 from theoremcheck.report.publish import publish
+from theoremcheck.subjects.foreign.function import handed_to
 
 from .expectations import MOST_REPS, Quantity, agreement, expectation
 from .imported import imported, published_table
-from .measures import Estimates, side_by_side
+from .measures import Estimates, own_measures
 from .replicates import Experiment
 from .running import Replicates
 from .summary import MOST_ZIP_CELLS, summarised
+from .table import side_by_side
 from .verdicts import Expected, Verdicts
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Where = Mapping[str, Any] | None
 FilePath = str | os.PathLike[str]
@@ -41,51 +47,60 @@ class Study:
         *,
         name: str,
         reference: str,
+        description: str = "",
         notes: Sequence[str] = (),
         replicates: Replicates | None = None,
         more: Callable[[int, range, list[str]], Estimates] | None = None,
     ) -> None:
         estimates.place_of(reference)
-        self._estimates, self._name, self._reference, self._notes = (
-            estimates,
-            name,
-            reference,
-            notes,
+        self._estimates, self._replicates, self._more = estimates, replicates, more
+        self._about = StudySummary(
+            name=name,
+            factors=estimates.by,
+            level=estimates.level,
+            reference=reference,
+            rows=[],
+            notes=list(notes),
+            description=description,
+            seed=replicates.experiment.seed if replicates else None,
         )
-        self._replicates, self._more = replicates, more
-        self._seed = replicates.experiment.seed if replicates else None
-        self._verdicts = Verdicts(name, self._seed or 0)
+        self._verdicts = Verdicts(name, self._about.seed or 0)
 
     @classmethod
     def from_estimates(
         cls,
         frame: pd.DataFrame,
         *,
-        truth: float | str | None = None,
+        truth: float | str | Mapping[str, float] | None = None,
+        measures: Mapping[str, Callable[[Any], float]] | None = None,
         by: Sequence[str] = (),
         reference: str | None = None,
         level: float = 0.95,
         power_df: float | None = None,
         name: str = "estimates",
+        description: str = "",
         notes: Sequence[str] = (),
     ) -> Self:
         """From estimates made elsewhere, with the columns of `Study.estimates`.
 
-        `truth` may name a column. Methods are paired by the column `rep`, or else by row order.
+        `truth` may name a column, or be a dict by the values of a column `estimand`. Methods are
+        paired by the column `rep`, or else by row order.
         """
         by = [by] if isinstance(by, str) else list(by)
-        estimates = imported(frame, truth, by, level, power_df)
+        by += ["estimand"] if "estimand" in frame and "estimand" not in by else []
+        estimates = replace(imported(frame, truth, by, level, power_df), own=own_measures(measures))
         if "rep" not in frame and len(estimates.methods) > 1:
             notes = [
                 *notes,
                 "Methods are paired by the order of their rows, as no column numbers the "
                 "replicates.",
             ]
-        return cls(estimates, name=name, reference=reference or estimates.methods[0], notes=notes)
+        reference = reference or estimates.methods[0]
+        return cls(estimates, name=name, reference=reference, description=description, notes=notes)
 
     @property
     def estimates(self) -> pd.DataFrame:
-        """A row for each cell, replicate and method, with its error or warning, if any."""
+        """A row for each cell, estimand, replicate and method, with any error or warning."""
         return side_by_side(self._estimates.frame, self._estimates.labels)
 
     def summary(
@@ -95,24 +110,24 @@ class Study:
 
         The others `failed`.
         """
-        return self._estimates.summary(measures, reference or self._reference)
+        return self._estimates.summary(measures, reference or self._about.reference)
 
     def differences(
         self, measures: Sequence[str] | None = None, *, reference: str | None = None
     ) -> pd.DataFrame:
         """Each method's measure less the reference method's, with the error of paired data."""
-        return self._estimates.differences(measures, reference or self._reference)
+        return self._estimates.differences(measures, reference or self._about.reference)
 
     def data(self, rep: int, **cell: Any) -> Any:
         """The data of one replicate, made again."""
         experiment, place = self._replicate(rep, cell)
-        return experiment.data(experiment.cells[place], rep)
+        return handed_to(None, experiment.data(experiment.cells[place], rep))
 
     def replay(self, rep: int, **cell: Any) -> pd.DataFrame:
         """The rows of one replicate, made again."""
         experiment, place = self._replicate(rep, cell)
         rows = Replicates(experiment).table(range(rep, rep + 1), [place], list(experiment.methods))
-        return side_by_side(*rows)
+        return side_by_side(*rows[:2])
 
     def _replicate(self, rep: int, cell: Mapping[str, Any]) -> tuple[Experiment, int]:
         if not (isinstance(rep, int | np.integer) and rep >= 0):
@@ -121,17 +136,19 @@ class Study:
             raise DeclarationError(
                 "These estimates were made elsewhere, so they cannot be replayed."
             )
-        place, *others = self._cells(cell)
+        experiment = self._replicates.experiment
+        place, *others = {each // (len(experiment.estimands) or 1) for each in self._cells(cell)}
         if others:
-            raise DeclarationError(f"Several cells match. Give each of {list(self._estimates.by)}.")
+            raise DeclarationError(f"Several cells match. Give each of {experiment.truth.grid}.")
         self._replicates.require_unchanged(place, self._estimates.methods)
-        return self._replicates.experiment, place
+        return experiment, place
 
-    def _cells(self, where: Where) -> list[int]:
+    def _cells(self, where: Where, estimand: str | None = None) -> list[int]:
+        where = {**(where or {}), **({} if estimand is None else {"estimand": estimand})}
         cells = self._estimates.cells.astype(object)
         cells = cells.where(cells.notna(), None)
         known = {name: list(dict.fromkeys(cells[name])) for name in cells}
-        for name, wanted in (where or {}).items():
+        for name, wanted in where.items():
             labels = list(wanted) if isinstance(wanted, list | tuple | set) else [wanted]
             for label in (each for each in labels or [[]] if each not in known.get(name, [])):
                 raise DeclarationError(f"No cell has {name}={label!r}. Choose from {known}.")
@@ -146,6 +163,7 @@ class Study:
         method: str,
         *,
         where: Where = None,
+        estimand: str | None = None,
         within: float | None = None,
         scale: float | None = None,
         max_reps: int | None = None,
@@ -170,7 +188,7 @@ class Study:
         if rival == method:
             raise DeclarationError(f"{method} is compared with itself. Name another method.")
         expected = []
-        for cell in self._cells(where):
+        for cell in self._cells(where, estimand):
             quantity = self._quantity(cell, measure, method, max_reps, rival, allow_failed)
             claim = expectation(quantity, word, value, within, scale)
             words = f"{measure} of {method} {_SIGNS[word]} {target}"
@@ -250,6 +268,7 @@ class Study:
         allow_failed: float,
     ) -> Quantity:
         whole = self._estimates
+        whole.known([measure])
         for each in filter(None, (method, rival)):
             whole.place_of(each)
         if not 0 <= allow_failed < 1 or not (
@@ -263,11 +282,10 @@ class Study:
         reps = int(order.max()) + 1
         # Rows that somebody has sorted would mislead the early looks.
         order = np.random.default_rng(0).permutation(reps)[order]
+        options = rival, allow_failed, measure in ("median_bias", *whole.own)
         if self._more:
             most = max_reps or max(reps, MOST_REPS)
-            return Quantity(
-                partial(self._more, cell), measure, method, reps, most, rival, allow_failed
-            )
+            return Quantity(partial(self._more, cell), measure, method, reps, most, *options)
 
         def fetch(wanted: range, methods: list[str]) -> Estimates:
             kept = (wanted.start <= order) & (order < wanted.stop)
@@ -275,29 +293,65 @@ class Study:
             frame = whole.frame[rows].assign(rep=order)[kept]
             return replace(whole, frame=frame, labels=frame[[]], truth=truth)
 
-        return Quantity(
-            fetch, measure, method, reps, min(max_reps or reps, reps), rival, allow_failed
-        )
+        return Quantity(fetch, measure, method, reps, min(max_reps or reps, reps), *options)
 
     def _spelled(self, cell: int, words: str) -> str:
         labels = self._estimates.cells.astype(object).iloc[cell]
         return ", ".join([words, *(f"{name}={label}" for name, label in labels.items())])
 
-    def _recorded(
-        self, measures: Sequence[str] | None = None, zipped: Sequence[int] | None = None
-    ) -> StudySummary:
-        if zipped is None:
-            count = len(self._estimates.cells)
-            zipped = np.unique(
-                np.linspace(0, count - 1, MOST_ZIP_CELLS).round().astype(int)
-            ).tolist()
-        return summarised(
-            self._estimates, self._name, measures, self._reference, self._notes, zipped
-        )
+    def _recorded(self, measures: Sequence[str] | None = None) -> StudySummary:
+        """All that its page shows."""
+        spread = np.linspace(0, len(self._estimates.cells) - 1, MOST_ZIP_CELLS)
+        zipped = np.unique(spread.round().astype(int)).tolist()
+        return summarised(self._estimates, self._about, measures, zipped, ranked=True)
 
-    def save_table(self, path: FilePath, measures: Sequence[str] | None = None) -> None:
-        """Write .csv, .md or .tex for booktabs, with methods across and errors in brackets."""
-        write_table(Path(path), study_tables.as_text(self._recorded(measures, ()), Path(path)))
+    def _part(self, measures: Any, cells: list[int], zipped: bool = False) -> StudySummary:
+        part = self._estimates
+        if len(cells) < len(part.cells):
+            part = part.of_rows(np.isin(part.cell, cells))
+        return summarised(part, self._about, measures, range(len(cells)) if zipped else ())
+
+    def save_table(
+        self,
+        path: FilePath,
+        measures: Sequence[str] | None = None,
+        *,
+        where: Where = None,
+        estimand: str | None = None,
+        digits: int | None = None,
+    ) -> None:
+        """Write .csv, .md, .docx or .tex for booktabs, with methods across and errors in brackets.
+
+        A measure has one number of decimals: `digits`, or as many as its Monte Carlo errors
+        justify.
+        """
+        if not (digits is None or (isinstance(digits, int) and 0 <= digits <= 17)):
+            raise DeclarationError(f"digits is {digits!r}. Pass a number of decimals, such as 3.")
+        found = self._part(measures, self._cells(where, estimand))
+        write_table(Path(path), study_tables.as_file(found, Path(path), digits))
+
+    def figure(
+        self,
+        kind: str = "lollipop",
+        measure: str | None = None,
+        *,
+        where: Where = None,
+        estimand: str | None = None,
+        x: str | None = None,
+    ) -> "Figure":
+        """A "lollipop", "nested-loop", "zip" or "curve" plot, as a Matplotlib figure to change.
+
+        A curve runs along the parameter `x`, by default the one with most values. The measure is by
+        default the bias, or of tests the rejection rate.
+        """
+        from theoremcheck.report import study_figures
+
+        if kind == "zip" and measure:
+            raise DeclarationError("A zip plot shows coverage. Leave out the measure.")
+        usual = "bias" if "estimate" in self._estimates.frame else "power"
+        measure = "coverage" if kind == "zip" else measure or usual
+        found = self._part([measure], self._cells(where, estimand), zipped=kind == "zip")
+        return study_figures.figure_of(found, kind, x)
 
     def save_figure(
         self,
@@ -306,35 +360,30 @@ class Study:
         measure: str | None = None,
         *,
         where: Where = None,
+        estimand: str | None = None,
+        x: str | None = None,
     ) -> None:
-        """Draw a "zip", "lollipop" or "nested-loop" plot, as .pdf, .svg or .png."""
-        from theoremcheck.report import study_figures
+        """Write what `figure` gives, as .pdf, .svg or .png."""
+        from theoremcheck.report.figures import saved
 
-        cells = self._cells(where)
-        if kind == "zip" and measure:
-            raise DeclarationError("A zip plot shows coverage. Leave out the measure.")
-        found = self._recorded(
-            ["coverage" if kind == "zip" else measure or "bias"], cells if kind == "zip" else ()
-        )
-        chosen = [found.cells[cell] for cell in cells]
-        found = replace(found, rows=[row for row in found.rows if tuple(row.cell) in chosen])
-        write_figure(Path(path), study_figures.as_file(found, kind, Path(path)))
+        draw = partial(self.figure, kind, measure, where=where, estimand=estimand, x=x)
+        write_figure(Path(path), saved(draw, format_of(Path(path), ("pdf", "svg", "png"))))
 
-    def save_report(self, path: FilePath) -> None:
+    def save_report(self, path: FilePath, measures: Sequence[str] | None = None) -> None:
         """Write its page as .html, beside its record, with the verdicts reached so far."""
         record = Record(
-            seed=self._seed,
+            seed=self._about.seed,
             versions=versions(),
             theorems=self._verdicts.descriptions,
-            studies=[self._recorded()],
+            studies=[self._recorded(measures)],
             results=self._verdicts.results,
         )
         publish(record, Path(path))
 
     def __repr__(self) -> str:
-        return study_tables.for_a_terminal(self._recorded(zipped=()))
+        return study_tables.for_a_terminal(summarised(self._estimates, self._about))
 
     def _repr_html_(self) -> str:
         from theoremcheck.report.page import study_table
 
-        return study_table(self._recorded(zipped=()))
+        return study_table(summarised(self._estimates, self._about))

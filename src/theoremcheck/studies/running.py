@@ -1,11 +1,13 @@
 """The replicates of an experiment: those that are finished, and getting more."""
 
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import compress, pairwise, product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,9 @@ from theoremcheck._base import Array, DeclarationError
 from theoremcheck._parallel import cores, spread
 from theoremcheck._progress import Progress
 
+from .answers import FIELDS
 from .checkpoint import Checkpoint
-from .replicates import FIELDS, Batch, Experiment, Task
+from .replicates import Batch, Done, Experiment, Task
 
 # A task should outweigh the cost of sending it, and be little to lose.
 _SECONDS_A_TASK, _FEWEST_TASKS = 0.25, 16
@@ -51,7 +54,7 @@ class Replicates:
         shared = [each for each in stored if each.cell in keys and each.method in self._codes]
         if stored and not shared:
             raise checkpoint.refuse("is from another study, with other methods or cells")
-        self._remember(shared)
+        self._remember(alike := [each for each in shared if self._has_our_columns(each)])
         for cell, name in product(range(len(keys)), self._codes):
             if (rep := self._first_changed(cell, name)) is not None:
                 raise checkpoint.refuse(
@@ -59,9 +62,13 @@ class Replicates:
                     "it is random, it must take its numbers from rng"
                 )
         self._batches.clear()
-        self._remember(current := [b for b in shared if b.code in ("", self._codes[b.method])])
+        self._remember(current := [b for b in alike if b.code in ("", self._codes[b.method])])
         checkpoint.begin()
         self.notes = list(_of_resuming(checkpoint, shared, current))
+
+    def _has_our_columns(self, batch: Batch) -> bool:
+        ours = list(self.experiment.estimands), self.experiment.truth.reads_data
+        return (list(batch.estimands), "truth" in batch.outputs) == ours
 
     def _first_changed(self, cell: int, name: str, most: int = 0) -> int | None:
         """Of some stored replicates that are made again, or of the first `most`."""
@@ -72,7 +79,8 @@ class Replicates:
         return None
 
     def _again(self, cell: int, name: str, rep: int) -> Array:
-        return self.experiment.run(Task(cell, (name,), range(rep, rep + 1)))[0].numbers[0]
+        (batch,) = self.experiment.run(Task(cell, (name,), range(rep, rep + 1))).whole()
+        return batch.numbers[:, : len(FIELDS)]
 
     def require_unchanged(self, cell: int, methods: Sequence[str]) -> None:
         """Before more replicates are made, some time after the first."""
@@ -102,8 +110,22 @@ class Replicates:
             home = getattr(self.experiment.generate, "__module__", None) or ""
             where: dict[str, Any] = {"jobs": self._jobs, "scheduler": self._scheduler, "home": home}
             with closing(spread(self.experiment.run, tasks, **where if tasks else {})) as finishing:
-                for batches in finishing:
-                    self._finished(batches, progress)
+                for done in finishing:
+                    self._finished(done, progress)
+
+    def rescued(self) -> str:
+        """After a mistake, it saves what has no checkpoint, and gives a sentence that says so."""
+        batches = [each for some in self._batches.values() for each in some]
+        if all(each.reps.stop <= 2 for each in batches):
+            return ""  # The mistake showed at once.
+        fits = sum(len(each.reps) for each in batches)
+        if self._checkpoint:
+            return f" The {fits:,} finished fits are kept in {self._checkpoint.path}."
+        path = Path(tempfile.mkdtemp(prefix="theoremcheck-"), "study.checkpoint")
+        (kept := Checkpoint(path, self.experiment.seed)).read()
+        kept.begin()
+        kept.keep(batches)
+        return f" To go on from the {fits:,} finished fits, pass checkpoint={str(path)!r}."
 
     def _missing(self, reps: range, cell: int, methods: Sequence[str]) -> Iterator[Task]:
         lacking, key = np.ones((reps.stop, len(methods)), bool), self.experiment.cells[cell].key
@@ -122,9 +144,9 @@ class Replicates:
         for _ in range(2):
             if reps and seconds < _SECONDS_A_TASK:
                 start = time.perf_counter()
-                batches = self.experiment.run(replace(task, reps=reps[:1]))
+                done = self.experiment.run(replace(task, reps=reps[:1]))
                 reps, seconds = reps[1:], time.perf_counter() - start
-                self._finished(batches, progress)
+                self._finished(done, progress)
         size = int(
             max(min(_SECONDS_A_TASK / (seconds + 1e-6), total / _FEWEST_TASKS / self._jobs), 1)
         )
@@ -132,33 +154,48 @@ class Replicates:
             replace(task, reps=reps[start : start + size]) for start in range(0, len(reps), size)
         ]
 
-    def _finished(self, batches: list[Batch], progress: Progress) -> None:
-        batches = [replace(each, code=self._codes[each.method]) for each in batches]
+    def _finished(self, done: Done, progress: Progress) -> None:
+        batches = [replace(each, code=self._codes[each.method]) for each in done.batches]
         self._remember(batches)
         if self._checkpoint:
             self._checkpoint.keep(batches)
-        progress.advance(len(batches[0].numbers))
+        progress.advance(len(done.whole()[0].reps))
 
     def table(
         self, reps: range, cells: Sequence[int], methods: Sequence[str]
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """A row for each cell, replicate and method, in that order, and the labels of its cell."""
+    ) -> tuple[pd.DataFrame, pd.DataFrame, Array]:
+        """A row for each cell, estimand, replicate and method, with its labels and its truth."""
         self.reach(reps, cells, methods)
-        chosen = [self.experiment.cells[cell] for cell in cells]
-        shape = len(cells), len(reps), len(methods)
-        numbers, troubles = np.empty((*shape, len(FIELDS))), np.full((2, *shape), None)
-        for (i, cell), (k, name) in product(enumerate(chosen), enumerate(methods)):
-            for batch in self._batches[cell.key, name]:
-                _place(batch, reps, numbers[i, :, k], troubles[:, i, :, k])
-        labels = pd.DataFrame([cell.labels for cell in chosen], index=range(len(cells)))
+        experiment, chosen = self.experiment, [self.experiment.cells[cell] for cell in cells]
+        found = [
+            (i, k, batch)
+            for (i, cell), (k, name) in product(enumerate(chosen), enumerate(methods))
+            for batch in self._batches[cell.key, name]
+        ]
+        names = [*dict.fromkeys([*FIELDS, *(each for *_, b in found for each in b.outputs)])]
+        shape = len(cells), len(experiment.estimands) or 1, len(reps), len(methods)
+        numbers, troubles = np.full((*shape, len(names)), np.nan), np.full((2, *shape), None)
+        for i, k, batch in found:
+            _place(batch, reps, names, numbers[i, :, :, k], troubles[:, i, :, :, k])
+
+        each_estimand = [{"estimand": name} for name in experiment.estimands] or [{}]
+        rows = [cell.labels | estimand for cell in chosen for estimand in each_estimand]
+        labels = pd.DataFrame(rows, index=range(len(rows)))
         labels = labels.take(np.repeat(labels.index, len(reps) * len(methods)))
-        frame = pd.DataFrame({"rep": np.tile(np.repeat(reps, len(methods)), len(cells))})
-        frame["method"] = np.tile(np.array(methods, object), len(cells) * len(reps))
-        for field, values in zip(FIELDS, numbers.reshape(-1, len(FIELDS)).T, strict=True):
-            if field in FIELDS[:2] or not np.isnan(values).all():
-                frame[field] = values
+        frame = pd.DataFrame({"rep": np.tile(np.repeat(reps, len(methods)), len(rows))})
+        frame["method"] = np.tile(np.array(methods, object), len(rows) * len(reps))
+        columns = dict(zip(names, numbers.reshape(-1, len(names)).T, strict=True))
+        truth = columns.get("truth")
+        if truth is None:
+            truth = np.repeat(
+                [experiment.truths(each) for each in chosen], len(reps) * len(methods)
+            )
+            columns |= {"truth": truth} if experiment.estimands else {}
+        given = [name for name, values in columns.items() if not np.isnan(values).all()]
+        always = () if "p" in given and "estimate" not in given else FIELDS[:2]
+        frame = frame.assign(**{k: it for k, it in columns.items() if k in (*always, *given)})
         frame = frame.assign(error=troubles[0].ravel(), warning=troubles[1].ravel())
-        return frame, labels.reset_index(drop=True)
+        return frame, labels.reset_index(drop=True), truth
 
 
 def _of_resuming(
@@ -185,22 +222,29 @@ def _of_resuming(
 def _telling(batches: list[Batch], most: int) -> dict[int, Array]:
     """Those likeliest to show a change: the extremes, one that failed, and many of a test."""
     reps = np.concatenate([batch.reps for batch in batches])
-    numbers = np.concatenate([batch.numbers for batch in batches])
-    failed = np.isnan(numbers[:, 0])
-    order = np.argsort(numbers[:, 0], kind="stable")[: np.count_nonzero(~failed)]
-    discrete = len(np.unique(numbers[:, 0])) <= 3
+    numbers = np.concatenate([batch.by_replicate[..., : len(FIELDS)] for batch in batches])
+    estimates, p = (numbers[:, 0, FIELDS.index(name)] for name in ("estimate", "p"))
+    first = np.where(np.isnan(estimates), p, estimates)
+    failed = np.isnan(first)
+    order = np.argsort(first, kind="stable")[: np.count_nonzero(~failed)]
+    discrete = len(np.unique(first)) <= 3
     chosen = [*order[:1], *order[-1:], *np.flatnonzero(failed)[:1]]
     chosen += range(min(len(reps) // 4, _REPEATED_IF_DISCRETE) * discrete)
     chosen += range(min(len(reps), most))
     return {int(reps[place]): numbers[place] for place in chosen}
 
 
-def _place(batch: Batch, reps: range, numbers: Array, troubles: Array) -> None:
+def _place(batch: Batch, reps: range, names: list[str], numbers: Array, troubles: Array) -> None:
+    """Into arrays by estimand and replicate."""
     start, stop = max(batch.start, reps.start), min(batch.reps.stop, reps.stop)
-    if start < stop:
-        numbers[start - reps.start : stop - reps.start] = batch.numbers[
-            start - batch.start : stop - batch.start
-        ]
-        for row, texts in zip(troubles, (batch.errors, batch.warnings), strict=True):
-            for rep in filter(reps.__contains__, texts):
-                row[rep - reps.start] = texts[rep]
+    if start >= stop:
+        return
+    columns = [names.index(name) for name in (*FIELDS, *batch.outputs)]
+    own = batch.by_replicate[start - batch.start : stop - batch.start]
+    numbers[:, start - reps.start : stop - reps.start, columns] = own.swapaxes(0, 1)
+    for row, text in batch.errors.items():
+        rep, estimand = divmod(row, len(numbers))
+        if rep in reps:
+            troubles[0, estimand, rep - reps.start] = text
+    for rep in filter(reps.__contains__, batch.warnings):
+        troubles[1, :, rep - reps.start] = batch.warnings[rep]

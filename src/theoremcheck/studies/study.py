@@ -1,6 +1,5 @@
 """`study`, and the `Study` that it returns."""
 
-import inspect
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -16,13 +15,16 @@ from theoremcheck._base import DeclarationError
 from theoremcheck.checks.check import Settings
 from theoremcheck.testing.as_test import settings_of
 
+from .answers import FIELDS, OUR_COLUMNS
 from .checkpoint import Checkpoint
 from .grid import Cell, cells_of
-from .measures import COLUMNS, SHARES, Estimates, require_level
+from .measures import COLUMNS, SHARES, Estimates, own_measures
 from .randomness import doubts_about
 from .replicates import Experiment
 from .result import Study
 from .running import Replicates
+from .table import require_level
+from .truth import Truth
 
 _RESERVED = (*COLUMNS, "rep", "verdict", "evidence")
 _DEFAULT_REPS, _PILOT_REPS, _MOST_ROWS = 1000, 400, 10**8
@@ -31,9 +33,10 @@ _DEFAULT_REPS, _PILOT_REPS, _MOST_ROWS = 1000, 400, 10**8
 def study(
     generate: Callable[..., Any],
     methods: Mapping[str, Callable[..., Any]],
-    grid: Mapping[str, Any] | None = None,
+    grid: Any = None,
     *,
-    truth: float | Callable[..., float] | None = None,
+    truth: float | Mapping[str, float | None] | Callable[..., Any] | None = None,
+    measures: Mapping[str, Callable[[Any], float]] | None = None,
     reps: int | None = None,
     target_se: float | Mapping[str, float] | None = None,
     seed: int | None = None,
@@ -43,13 +46,20 @@ def study(
     level: float = 0.95,
     reference: str | None = None,
     name: str = "",
+    description: str = "",
     progress: bool | None = None,
 ) -> Study:
     """Run every method on the same `reps` data sets, in every cell of `grid`.
 
+    `grid` is a dict of lists, for every combination, or a list or DataFrame of chosen scenarios.
     `generate(rng, **cell)` returns data of any type. `method(data)` returns an estimate, a tuple
-    (estimate, se), or a dict that may add low, high, p and df. A method with a parameter `rng` is
-    given a generator of its own. `truth` is a number, or a function of the cell's parameters.
+    (estimate, se), a test's result, or a dict of estimate, se, low, high, p, df and numbers of your
+    own. A method with a parameter `rng` is given a generator of its own.
+
+    `truth` is a number, or a function of the cell's parameters and of a replicate's `data`. For
+    several estimands it is, or gives, a dict by name. A method then returns a dict by those names,
+    or a fitted statsmodels result. `measures` are your own: each is a function of one method's rows
+    in one cell. `description` opens the study's page.
 
     `target_se` chooses `reps` from a pilot, so that the Monte Carlo error of the bias is at most
     that, or of each measure in a dict. `checkpoint` keeps finished replicates in a file, from which
@@ -65,15 +75,16 @@ def study(
         raise DeclarationError(f"There is no method {reference!r}. Choose from {list(methods)}.")
     if reps is not None and target_se is not None:
         raise DeclarationError("target_se chooses reps. Give one of them.")
-    experiment = Experiment(generate, dict(methods), cells, int(seed))
-    truths = np.array([_truth_in(truth, cell) for cell in cells])
-    options: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler, "progress": progress}
+    experiment = _experiment(generate, dict(methods), cells, int(seed), truth)
+    own, options = (
+        own_measures(measures),
+        dict[str, Any](jobs=jobs, scheduler=scheduler, progress=progress),
+    )
 
     def estimates_of(
         replicates: Replicates, reps: range, cells: Sequence[int], methods: Sequence[str]
     ) -> Estimates:
-        each_row = np.repeat(truths[cells], len(reps) * len(methods))
-        return Estimates(*replicates.table(reps, cells, methods), each_row, level)
+        return Estimates(*replicates.table(reps, cells, methods), level, own=own)
 
     require_level(level)
     everything, notes = (list(range(len(cells))), list(methods)), []
@@ -94,16 +105,25 @@ def study(
         )
     kept = None if checkpoint is None else Checkpoint(Path(checkpoint), int(seed))
     replicates = Replicates(experiment, kept, **options)
-    estimates = estimates_of(replicates, range(reps), *everything)
+    try:
+        estimates = estimates_of(replicates, range(reps), *everything)
+    except DeclarationError as mistake:
+        raise DeclarationError(f"{mistake}{replicates.rescued()}") from mistake.__cause__
+    if outputs := [each for each in estimates.frame if each not in (*FIELDS, *OUR_COLUMNS)]:
+        notes.append(f"The methods' other outputs are columns of estimates: {', '.join(outputs)}.")
 
     def more(cell: int, reps: range, methods: list[str]) -> Estimates:
+        """Here a cell is one estimand in one of the grid's."""
+        cell, estimand = divmod(cell, len(experiment.estimands) or 1)
         if replicates.lacks(reps, cell, methods):
             replicates.require_unchanged(cell, methods)
-        return estimates_of(replicates, reps, [cell], methods)
+        found = estimates_of(replicates, reps, [cell], methods)
+        return found.of_rows(found.cell == estimand)
 
     return Study(
         estimates,
         name=name or getattr(generate, "__name__", "study").strip("<>"),
+        description=description,
         reference=reference,
         notes=[*notes, *replicates.notes, *doubts_about(experiment, estimates)],
         replicates=replicates,
@@ -111,31 +131,24 @@ def study(
     )
 
 
-def _truth_in(truth: Any, cell: Cell) -> float:
-    if callable(truth):
-        wanted = inspect.signature(truth).parameters
-        if any(each.kind == each.VAR_KEYWORD for each in wanted.values()):
-            value = truth(**cell.values)
-        elif list(wanted) == ["cell"] and "cell" not in cell.values:
-            value = truth(dict(cell.values))
-        elif unknown := [
-            k for k, it in wanted.items() if k not in cell.values and it.default is it.empty
-        ]:
-            raise DeclarationError(
-                f"truth takes {unknown[0]}, and the grid has {list(cell.values)}. Name its "
-                "parameters as the grid's are, or give it one named cell, for a dict of them all."
-            )
-        else:
-            value = truth(**{name: cell.values[name] for name in wanted if name in cell.values})
-    elif (value := truth) is None:
-        return math.nan
-    if not (isinstance(value, Real) and math.isfinite(value)):
-        raise DeclarationError(f"The truth is {value!r}. Give one finite number for each cell.")
-    return float(value)
+def _experiment(
+    generate: Any, methods: dict[str, Any], cells: list[Cell], seed: int, given: Any
+) -> Experiment:
+    """The truth of the first cell names the estimands."""
+    truth = Truth(given, list(cells[0].values))
+    experiment = Experiment(generate, methods, cells, seed, truth)
+    first = truth.of(cells[0], experiment.data(cells[0], 0) if truth.reads_data else None)
+    experiment = replace(experiment, estimands=[name for name in first if name])
+    if experiment.estimands and "estimand" in truth.grid:
+        raise DeclarationError("The table has its own column 'estimand'. Rename that parameter.")
+    for cell in () if truth.reads_data else cells:
+        experiment.truths(cell)
+    return experiment
 
 
 def _reps_for(target_se: Any, pilot: Estimates, reference: str) -> int:
-    targets = target_se if isinstance(target_se, Mapping) else {"mean": target_se}
+    usual = "mean" if "estimate" in pilot.frame else "power"
+    targets = target_se if isinstance(target_se, Mapping) else {usual: target_se}
     if not (targets and all(isinstance(se, Real) and float(se) > 0 for se in targets.values())):
         raise DeclarationError(
             f"target_se is {target_se!r}. Pass a positive number, or some by measure."

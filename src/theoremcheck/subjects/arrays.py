@@ -12,8 +12,11 @@ import numpy as np
 
 from theoremcheck._base import DeclarationError
 
+from .caller import Call
 from .in_process import seeded_parameters
 from .spelling import Spelling, spelling_of
+
+_IN_FLOAT32 = 1e-3
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class OnArrays:
         if not callable(function) or hasattr(function, "spelling") or hasattr(function, "fit"):
             raise DeclarationError("arrays applies to a function in Python. Leave it out.")
         self._function, self._name, self._rng = function, library, "rng"
+        # Whether it was written for float32, and so is always given that.
+        self.single = False
         self.__name__ = getattr(function, "__name__", type(function).__name__)
         with contextlib.suppress(TypeError, ValueError):  # Compiled code may have no signature.
             own = inspect.signature(function).parameters
@@ -93,7 +98,7 @@ class OnArrays:
         return LIBRARIES[self._name].remark
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        single = any(getattr(each, "dtype", None) == np.float32 for each in arguments)
+        single = self.single or any(getattr(it, "dtype", None) == np.float32 for it in arguments)
         with LIBRARIES[self._name].precision(importlib.import_module(self._name), single):
             named = {self._rng if k == "rng" else k: self._in(it) for k, it in keywords.items()}
             return _out(self._function(*map(self._in, arguments), **named))
@@ -101,10 +106,15 @@ class OnArrays:
     def spelling(self, settings: Mapping[str, Any]) -> Spelling:
         library, plain = LIBRARIES[self._name], spelling_of(self._function, settings)
         seeded = [self._rng if name == "rng" else name for name in seeded_parameters(self)]
+        lines = [
+            f"import {self._name}",
+            *([] if self.single else [library.in_double]),
+            plain.imports,
+        ]
         return replace(
             plain,
-            imports=plain.imports and f"import {self._name}\n{library.in_double}\n{plain.imports}",
-            array=library.array,
+            imports=plain.imports and "\n".join(lines),
+            array=library.array.format("{}.astype(np.float32)" if self.single else "{}"),
             generator=library.generator,
             seeded=[name for name in seeded if name not in settings],
         )
@@ -114,12 +124,32 @@ class OnArrays:
         if isinstance(value, np.random.Generator):
             code, value = library.generator, int(value.integers(2**31))
         elif isinstance(value, np.ndarray):
-            code, value = library.array, value if value.dtype.kind == "f" else value.astype(float)
+            value = value if value.dtype.kind == "f" else value.astype(float)
+            code, value = library.array, value.astype(np.float32) if self.single else value
         else:
             return value
         return eval(
             code.format("it"), {self._name: importlib.import_module(self._name), "it": value}
         )
+
+
+def in_its_own_precision(verifiable: Any, plainest: Call) -> None:
+    """A function that fails in float64, or answers it in float32, is held to float32."""
+    caller = verifiable.subject.caller
+    function, reply = getattr(caller.function, "func", None), caller.call(plainest)
+    parts = reply.value if isinstance(reply.value, tuple | list) else [reply.value]
+    rounds = any(getattr(each, "dtype", None) == np.float32 for each in parts)
+    if not (isinstance(function, OnArrays) and (reply.trouble or rounds)) or function.single:
+        return
+    function.single = True
+    if caller.call(plainest).trouble:
+        function.single = False
+        return
+    remark = "It computes in float32, so it is given float32, and keeps 7 digits at most."
+    remarks = tuple(remark if each == function.remark else each for each in verifiable.remarks)
+    allowed = {"rtol": verifiable.rtol or _IN_FLOAT32} if hasattr(verifiable, "rtol") else {}
+    vars(verifiable).update(remarks=remarks, **allowed)
+    verifiable.subject.spelling = function.spelling(verifiable.parameters)
 
 
 def _out(value: Any) -> Any:

@@ -61,7 +61,8 @@ class Reply:
     """A value, or the `trouble` that prevented one and a `message` that completes "It ...".
 
     It `modified` these arguments, by place or by keyword. A `loosely_shaped` value is from a
-    language where a number, a vector of one and a matrix of one column pass for each other.
+    language or library where a number, a vector of one and a matrix of one column pass for each
+    other.
     """
 
     value: Any = None

@@ -15,7 +15,7 @@ import numpy as np
 from theoremcheck._base import Fit
 
 from .caller import Call, Caller, NotOffered, Pending, Reply, Warned, brief, describe_exception
-from .values import InForm, NewGenerator, plain, same
+from .values import InForm, NewGenerator, member_of, plain, same
 
 _SEEDS = ["rng", "seed", "random_state"]
 # These say nothing about the numbers, so they do not excuse a wrong answer.
@@ -25,7 +25,8 @@ _HOUSEKEEPING = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, R
 class InProcess(Caller):
     """A function takes its settings as keywords, unless it has `with_settings`."""
 
-    def __init__(self, function: Fit) -> None:
+    def __init__(self, function: Fit, loosely_shaped: bool = False) -> None:
+        self._loosely = loosely_shaped
         self.function, self._seeded = function, seeded_parameters(function)
 
     def start(self, calls: Sequence[Call]) -> list[Pending]:
@@ -46,7 +47,7 @@ class InProcess(Caller):
                 last_sign = time.monotonic()
                 for each in zip(*arguments, strict=True) if call.count else [arguments]:
                     result = function(*each, **keywords)
-                    values.append(plain(getattr(result, call.member, result)))
+                    values.append(plain(member_of(result, call.member)))
                     if time.monotonic() > last_sign + 0.2:
                         last_sign = time.monotonic()
                         self.beat()
@@ -56,7 +57,8 @@ class InProcess(Caller):
                 return Reply(len(values), "raised", describe_exception(error), tuple(caught))
         arrays = {k: getattr(v, "values", v) for k, v in originals.items() if _is_array(v)}
         modified = tuple(place for place in arrays if not same(given[place], arrays[place]))
-        return Reply(values if call.count else values[0], warnings=tuple(caught), modified=modified)
+        value = values if call.count else values[0]
+        return Reply(value, "", "", tuple(caught), modified, self._loosely)
 
     def _with(self, settings: Mapping[str, Any]) -> Fit:
         if hasattr(self.function, "with_settings"):

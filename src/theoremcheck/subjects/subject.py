@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from theoremcheck._base import DeclarationError
 
+from .arrays import OnArrays
 from .caller import Caller
 from .classes import changed_parameters, is_estimator
 from .domain import Condition, conditions
@@ -63,7 +64,8 @@ def caller_of(
         inspect.signature(target).bind(
             *arguments, **dict.fromkeys(map(spelled, [*parameters, *named]))
         )
-    except TypeError as error:
+    except TypeError as mismatch:
+        error = str(mismatch).replace("lambda_", "lambda")
         raise DeclarationError(
             f"{name_of(target, {})} cannot be called as {form}: {error}. "
             "Check its kind and options, or wrap it."
@@ -72,7 +74,7 @@ def caller_of(
         pass  # Compiled functions may have no signature to check.
     if isinstance(target, Foreign):
         return Program(target, parameters)
-    return InProcess(functools.partial(target, **parameters))
+    return InProcess(functools.partial(target, **parameters), isinstance(target, OnArrays))
 
 
 def name_of(target: Any, parameters: Mapping[str, Any]) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from theoremcheck._base import Array
 
+_MEMBERS = {"pvalue": ("p.value", "pvalue", "p"), "confidence_interval": ("conf.int",)}
 INTEGER_TYPES = ("bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64")
 
 
@@ -82,6 +83,13 @@ class Opaque:
     """Stands for a value that holds no numbers, and might not survive a pipe."""
 
     type: str
+
+
+def member_of(result: Any, member: str) -> Any:
+    """Such as a test's p-value, by SciPy's name for it or by R's. Else the whole result."""
+    if not isinstance(result, dict):
+        return getattr(result, member, result)
+    return next((result[name] for name in _MEMBERS.get(member, ()) if name in result), result)
 
 
 def plain(value: Any) -> Any:

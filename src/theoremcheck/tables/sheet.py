@@ -1,22 +1,26 @@
-"""The one reader of text files: it finds the header, and leaves the rest to `pandas.read_csv`."""
+"""The one reader of tables. In text it finds the header, and then calls `pandas.read_csv`."""
 
 import csv
 import io
 import re
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from math import inf, nan
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 import pandas as pd
 
 from theoremcheck._base import DeclarationError
 
+from .formats import READERS, read_format
 from .numbers import MISSING, NUMBER
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _DELIMITERS = ",;\t| "
 _HEAD_ROWS, _HEAD_CHARACTERS = 50, 2**20
 
@@ -61,15 +65,51 @@ def read_sheet(
     path: Path, naming: str, labels: Collection[str] = (), most_rows: int | None = None
 ) -> Sheet:
     """Its header is the first row `naming` that column. The columns of `labels` stay text."""
-    text = _text_of(path)
+    if path.suffix.lower() not in READERS:
+        return _of_text(_text_of(path), naming, labels, most_rows)
+    found = read_format(path)
+    if path.suffix.lower() != ".xlsx":
+        return _of_a_frame(found)
+    holding = [
+        k for k, it in found.items() if _spellings(naming, [*map(str, it[:_HEAD_ROWS].values.flat)])
+    ]
+    if len(holding) > 1:
+        raise DeclarationError(
+            f"The sheets {' and '.join(holding)} all have a column {naming!r}. Save the one that "
+            "you mean as a file of its own."
+        )
+    name = next(iter(holding or found))
+    sheet = _of_text(found[name].to_csv(index=False, header=False), naming, labels, most_rows)
+    chosen = [f"Of its {len(found)} sheets, {name} was read."] if len(found) > 1 else []
+    return replace(sheet, notes=[*chosen, *sheet.notes])
+
+
+def _of_a_frame(frame: Any) -> Sheet:
+    """Its rows are numbered from 1, and what is not a number is text."""
+    if not (isinstance(frame, pd.DataFrame) and len(frame)):
+        raise DeclarationError("It holds no data frame with rows. Save one data frame in it.")
+    frame = frame.reset_index(drop=not any(frame.index.names))
+
+    def plain(cells: pd.Series) -> pd.Series:
+        if cells.dtype.kind not in "iuf":
+            return cells.astype(str).astype(object).where(cells.notna())
+        whole = cells.dtype.kind != "f" and not cells.hasnans
+        return cells.astype(int) if whole else cells.astype(float).replace([inf, -inf], nan)
+
+    cells = pd.concat([plain(each) for _, each in frame.items()], axis=1)
+    return Sheet(cells.rename(columns=str).set_axis(range(1, len(frame) + 1)), ",", [])
+
+
+def _of_text(text: str, naming: str, labels: Collection[str], most_rows: int | None) -> Sheet:
     lines = text[:_HEAD_CHARACTERS].split("\n")
     delimiter, above, header, body = _head(lines, naming)
     if not body:
         raise DeclarationError("It has a header and no rows. Add the data.")
     names = _names(header, body, lines, delimiter)
-    start = sum(len(line) + 1 for line in lines[: header.last])
+    head = "\n".join([*lines[: header.last], ""])
     texts = [place for place, name in enumerate(names) if _spellings(name, labels)]
-    cells = _cells(text[start:], header.last, delimiter, len(names), texts, most_rows)
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        cells = _cells(text, head, delimiter, len(names), texts, most_rows)
     notes = [f"The header is on line {header.last}; what is above it was skipped."] if above else []
     return Sheet(cells.set_axis(names, axis=1), delimiter, notes)
 
@@ -95,7 +135,7 @@ def _text_of(path: Path) -> str:
     text = str(found or "\0").removeprefix("\ufeff")
     if "\0" in text:
         raise DeclarationError("It is not a text file. Save it as CSV.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
@@ -152,25 +192,31 @@ def _names(header: _Row, body: list[_Row], lines: list[str], delimiter: str) -> 
 
 
 def _cells(
-    body: str, above: int, delimiter: str, width: int, texts: list[int], most_rows: int | None
+    text: str, head: str, delimiter: str, width: int, labels: list[int], most_rows: int | None
 ) -> pd.DataFrame:
     # Unless commas part the cells, the marks in a number need a closer look.
-    texts = texts if delimiter == "," else list(range(width))
+    types = dict.fromkeys(() if delimiter == "," else range(width), "object")
+    types |= dict.fromkeys(labels, "category")
+    # The head gives way to as many blank lines, and one more. With a blank first line, a long first
+    # row is not taken for one that has an index.
+    above, file = head.count("\n"), io.BytesIO(text.encode())
+    start = len(head.encode()) - above - 1
+    file.seek(start)
+    file.write(b"\n" * (above + 1))
+    file.seek(start)
     try:
         cells = pd.read_csv(
-            # With a blank first line, a long first row is not taken for one that has an index.
-            io.BytesIO(("\n" * (above + 1) + body).encode()),
+            file,
             sep=delimiter,
             skiprows=above,
             header=None,
             names=range(width + 1),
-            dtype=dict.fromkeys(texts, object),
+            dtype=types,
             nrows=most_rows and 2 * most_rows + 2,
             skipinitialspace=True,
             skip_blank_lines=False,
             keep_default_na=False,
-            na_values={place: [""] if place in texts else MISSING for place in range(width + 1)},
-            low_memory=False,
+            na_values={place: [""] if place in types else MISSING for place in range(width + 1)},
         ).iloc[1:]
     except pd.errors.ParserError as error:
         if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):
@@ -178,7 +224,7 @@ def _cells(
         long = re.search(r"in line (\d+)", str(error))
         raise _too_long(int(long[1]) - 1, delimiter) if long else csv.Error(error) from None
     cells.index += above
-    if '"' in body:
+    if text.find('"', len(head)) >= 0:
         cells.index += _line_breaks(cells, delimiter).cumsum().shift(fill_value=0).to_numpy()
     for line in cells.index[cells.pop(width).notna()][:1]:
         raise _too_long(line, delimiter)
@@ -194,7 +240,9 @@ def _line_breaks(cells: pd.DataFrame, delimiter: str) -> pd.Series:
             if text.count(delimiter) >= cells.shape[1] - 2:
                 raise _unclosed(column.index[column == text][0])
         if broken:
-            breaks += column.map({text: text.count("\n") for text in broken}).fillna(0).astype(int)
+            breaks += (
+                column.astype(object).map({k: k.count("\n") for k in broken}).fillna(0).astype(int)
+            )
     return breaks
 
 

@@ -9,6 +9,8 @@ from theoremcheck.checks.verifiable import Scope, Verifiable, is_verifiable
 from theoremcheck.kinds import table
 from theoremcheck.subjects.adapters import adapter_for
 from theoremcheck.subjects.adapters.parameters import Adapter
+from theoremcheck.subjects.arrays import in_its_own_precision
+from theoremcheck.subjects.caller import Call
 from theoremcheck.subjects.classes import is_estimator
 from theoremcheck.subjects.domain import listed
 from theoremcheck.subjects.options import nearest
@@ -18,6 +20,17 @@ from theoremcheck.subjects.subject import name_of
 
 def as_subject(target: Any, kind: Any = None, **options: Any) -> Verifiable:
     """The target under its ready adapter if it has one, else as `kind`. Options overrule both."""
+    verifiable = _as_given(target, kind, options)
+    for call in _plainest(verifiable) if getattr(verifiable, "arrays", "") else ():
+        in_its_own_precision(verifiable, call)
+    return verifiable
+
+
+def _plainest(verifiable: Verifiable) -> list[Call]:
+    return verifiable.plan(Scope(Effort(quick=True))).plainest[:1]
+
+
+def _as_given(target: Any, kind: Any, options: dict[str, Any]) -> Verifiable:
     if is_verifiable(target):
         return _as_declared(target, kind, options)
     if hasattr(target, "named_steps"):
@@ -108,6 +121,6 @@ def _adapted(
 def _require_usable(verifiable: Verifiable) -> None:
     """A well-known routine that cannot make the plainest call was set up wrongly."""
     subject = verifiable.subject
-    for call in verifiable.plan(Scope(Effort(quick=True))).plainest[:1]:
+    for call in _plainest(verifiable):
         if (reply := subject.caller.call(call)).trouble == "raised":
             raise DeclarationError(f"{subject.name} {reply.message}. Check its parameters.")

@@ -8,9 +8,21 @@ async function copy(button) {
   setTimeout(() => (button.textContent = "Copy"), 2000);
 }
 
-function save(button) {
-  const href = button.closest("figure").querySelector("img").src;
-  Object.assign(document.createElement("a"), { href, download: `${button.dataset.name}.svg` }).click();
+function download(href, name) {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+const imageOf = (button) => button.closest("figure").querySelector("img");
+const save = (button) => download(imageOf(button).src, `${button.dataset.name}.svg`);
+
+// A figure is laid out at 96 dots an inch, and a journal asks for 300.
+async function savePng(button) {
+  const image = Object.assign(new Image(), { src: imageOf(button).src });
+  await image.decode();
+  const [width, height] = [image.width, image.height].map((side) => (side * 300) / 96);
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+  download(canvas.toDataURL("image/png"), `${button.dataset.name}.png`);
 }
 
 function printAlone(button) {
@@ -25,7 +37,7 @@ function unfold(summary) {
   if (body?.matches("noscript")) body.outerHTML = body.textContent;
 }
 
-const controls = { ".copy": copy, ".save": save, ".handout": printAlone, summary: unfold };
+const controls = { ".copy": copy, ".save": save, ".png": savePng, ".handout": printAlone, summary: unfold };
 document.addEventListener("click", ({ target }) => {
   for (const [selector, act] of Object.entries(controls)) if (target.matches(selector)) act(target);
 });

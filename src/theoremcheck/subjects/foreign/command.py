@@ -14,13 +14,13 @@ import numpy as np
 from theoremcheck._base import DeclarationError
 from theoremcheck.subjects.caller import Call, Caller, Reply, Warned, brief
 from theoremcheck.subjects.spelling import Spelling
+from theoremcheck.subjects.values import member_of
 
 from .function import SEEDS, Foreign
 from .process import Process
 
 PROTOCOL = 1
 _NOT_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf, None: math.nan}
-_MEMBERS = {"pvalue": ("p.value", "pvalue", "p")}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Command(Foreign):
                 return Reply(
                     place, "raised", f"raised an error: {brief(str(reply['error']))}", warned
                 )
-        values = [_member(_decoded(reply["value"]), call.member) for reply in replies]
+        values = [member_of(_decoded(reply["value"]), call.member) for reply in replies]
         return Reply(values if call.count else values[0], warnings=warned)
 
     def spelling(self, settings: Mapping[str, Any]) -> Spelling:
@@ -184,9 +184,3 @@ def _line(received: bytearray) -> bytes | None:
 
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
-
-
-def _member(value: Any, member: str) -> Any:
-    if not isinstance(value, dict):
-        return value
-    return next((value[name] for name in _MEMBERS.get(member, ()) if name in value), value)

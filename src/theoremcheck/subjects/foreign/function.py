@@ -25,6 +25,9 @@ from .process import Broken, Process
 
 # Every language can seed its generator with a number below this.
 SEEDS = 2**31 - 1
+# As the `member` of a call, it asks for the value in the bytes of its own language too, if it has
+# any.
+KEPT = "kept"
 
 
 def in_python(name: str) -> str:
@@ -36,11 +39,34 @@ class ForeignError(Exception):
     """The function raised an error in its own language, or its program broke down."""
 
 
+@dataclass(frozen=True)
+class Kept:
+    """Data that a function of this `sort` made: as Python sees them, and in its own bytes."""
+
+    value: Any
+    sort: type
+    own: bytes
+
+
+def is_foreign(function: Any) -> bool:
+    return isinstance(getattr(function, "func", function), Foreign)
+
+
+def made_by(generate: Any, rng: np.random.Generator, parameters: Mapping[str, Any]) -> Any:
+    """Data to be `handed_to` a function. One in the same language gets them just as they were."""
+    if not is_foreign(generate):
+        return generate(rng, **parameters)
+    return generate(rng, **parameters, _kept=True)
+
+
+def handed_to(function: Any, data: Any) -> Any:
+    if not isinstance(data, Kept):
+        return data
+    return data.own if isinstance(getattr(function, "func", function), data.sort) else data.value
+
+
 class Foreign(ABC):
     """It holds no process, so it can be copied and sent anywhere. Equal ones share a process."""
-
-    # It is seeded from the generator that it is given, and has no parameter for one.
-    wants_rng = True
 
     @abstractmethod
     def launch(self) -> Process: ...
@@ -56,16 +82,21 @@ class Foreign(ABC):
     def in_python(self, value: Any) -> Any:
         """A value as a caller in Python would expect it."""
 
-    def __call__(self, *arguments: Any, rng: Any = None, **keywords: Any) -> Any:
+    def __call__(
+        self, *arguments: Any, rng: Any = None, _kept: bool = False, **keywords: Any
+    ) -> Any:
         given = [each for each in (*arguments, rng) if isinstance(each, np.random.Generator)]
         seed = int(given[0].integers(SEEDS)) if given else random.randrange(SEEDS)
         others = [each for each in arguments if not isinstance(each, np.random.Generator)]
-        reply = Program(self).ask(Call(others, keywords, seed))
+        reply = Program(self).ask(Call(others, keywords, seed, member=KEPT if _kept else ""))
         for warned in reply.warnings:
             warnings.warn(warned.text, stacklevel=2)
         if reply.trouble:
             raise ForeignError(reply.message.removeprefix("raised an error: "))
-        return self.in_python(reply.value)
+        match value := self.in_python(reply.value):
+            case (plain, bytes(own)):
+                return Kept(plain, type(self), own)
+        return value
 
 
 @functools.lru_cache(16)

@@ -16,7 +16,7 @@ from theoremcheck.subjects.values import Opaque
 
 from .function import Labelled
 
-NULL, DOUBLE, INTEGER, LOGICAL, TEXT, LIST, FRAME, FACTOR, OTHER = range(9)
+NULL, DOUBLE, INTEGER, LOGICAL, TEXT, LIST, FRAME, FACTOR, OTHER, SERIALISED = range(10)
 _HEAD, _NA = struct.Struct("=4i"), -(2**31)
 # R cannot send a missing string as text.
 _NA_TEXT = "\x01NA"
@@ -25,16 +25,18 @@ _NA_TEXT = "\x01NA"
 def encoded(value: Any) -> Iterator[bytes]:
     if value is None:
         yield _HEAD.pack(NULL, 0, 0, 0)
+    elif isinstance(value, bytes):
+        yield _HEAD.pack(SERIALISED, len(value), 0, 0) + value
     elif hasattr(value, "columns") or isinstance(value, Mapping):
         names = list(value)
         yield _HEAD.pack(LIST if isinstance(value, Mapping) else FRAME, len(names), 0, len(names))
         for name in names:
             yield from encoded(value[name])
         yield from map(_text, names)
-    elif hasattr(value, "cat"):
+    elif hasattr(factor := getattr(value, "cat", value), "categories"):
         yield _HEAD.pack(FACTOR, 2, 0, 0)
-        yield from encoded(value.cat.codes.to_numpy() + 1)
-        yield from encoded(value.cat.categories.to_numpy().astype(str))
+        yield from encoded(np.asarray(factor.codes, int) + 1)
+        yield from encoded(factor.categories.to_numpy().astype(str))
     elif isinstance(value, tuple) or (isinstance(value, list) and not all(map(np.isscalar, value))):
         yield from encoded(value._asdict()) if hasattr(value, "_asdict") else _list(value)
     else:
@@ -79,6 +81,13 @@ def decoded(stream: io.BytesIO) -> Any:
     code, length, rank, named = _HEAD.unpack(stream.read(_HEAD.size))
     shape = struct.unpack(f"={rank}i", stream.read(4 * rank)) or (length,)
     value: Any = None
+    if code == SERIALISED:
+        return stream.read(length)
+    if code == FACTOR:
+        import pandas as pd
+
+        codes, levels = decoded(stream), decoded(stream)
+        return pd.Categorical.from_codes(np.nan_to_num(codes).astype(int) - 1, levels)
     if code in (LIST, FRAME):
         value = tuple(decoded(stream) for _ in range(length))
     elif code in (TEXT, OTHER):
@@ -117,6 +126,19 @@ def in_python(value: Any) -> Any:
     import pandas as pd
 
     if isinstance(value.values, dict):
-        return pd.DataFrame({k: getattr(v, "values", v) for k, v in value.values.items()})
+        return pd.DataFrame(dict(_columns(value.values)))
     is_a_series = value.values.ndim == 1 and value.values.size > 1
     return pd.Series(value.values, value.names) if is_a_series else in_python(value.values)
+
+
+def _columns(frame: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A column of R's may be a matrix, as scale() leaves it."""
+    for name, column in frame.items():
+        values = column.values if isinstance(column, Labelled) else column
+        if getattr(values, "ndim", 1) == 1:
+            yield name, values
+        else:
+            several = values.shape[1] > 1
+            yield from (
+                (f"{name}.{j}" if several else name, it) for j, it in enumerate(values.T, 1)
+            )

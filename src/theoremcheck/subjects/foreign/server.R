@@ -31,7 +31,9 @@ local(envir = new.env(parent = baseenv()), {
         codes <- read_value()
         levels <- read_value()
         factor(codes, seq_along(levels), levels)
-      }
+      },
+      NULL,
+      unserialize(readBin(requests, "raw", count))
     )
     if (head[3L]) dim(value) <- shape
     if (head[4L]) names(value) <- read_texts(head[4L])
@@ -46,7 +48,12 @@ local(envir = new.env(parent = baseenv()), {
 
   as_bytes <- function(value) {
     if (isS4(value) && inherits(value, "Matrix")) value <- as.matrix(value)
-    if (is.factor(value)) value <- as.character(value)
+    if (inherits(value, c("Date", "POSIXt"))) value <- format(value)
+    if (is.raw(value)) return(c(writeBin(c(9L, length(value), 0L, 0L), raw()), value))
+    if (is.factor(value)) {
+      parts <- c(as_bytes(as.integer(value)), as_bytes(levels(value)))
+      return(c(writeBin(c(7L, 2L, 0L, 0L), raw()), parts))
+    }
     type <- match(typeof(value), c("NULL", "double", "integer", "logical", "character", "list"), 9L)
     if (is.data.frame(value)) type <- 7L
     if (type == 9L) value <- class(value)[1L]
@@ -113,6 +120,7 @@ local(envir = new.env(parent = baseenv()), {
     symbols <- sprintf("x%d", seq_along(given))
     call <- as.call(c(subject, `names<-`(lapply(symbols, as.name), names(given))))
     value <- eval(call, `names<-`(given, symbols), globalenv())
+    if (member == "kept") return(list(value, serialize(value, NULL, xdr = FALSE)))
     if (is.list(value) && members[member] %in% names(value)) value[[members[member]]] else value
   }
 
