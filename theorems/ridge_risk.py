@@ -45,6 +45,11 @@ def moderate_penalty(model: LinearModel) -> float:
     return 0.7 * model.sigma[0] * model.sigma[-1] / model.n
 
 
+def with_penalties(models: dict[str, LinearModel]) -> dict[str, dict[str, object]]:
+    """So that a card prints λ."""
+    return {name: {"model": it, "lam": moderate_penalty(it)} for name, it in models.items()}
+
+
 def weight_errors(fit: Fit, model: LinearModel, y: Array, penalties: Array) -> Array:
     """ŵ_λ − w* for each draw and each λ. At λ = 0 ridge is the minimum-norm fit."""
     fits = [fit(model.X, y, lam) if lam else min_norm(model.X, y) for lam in penalties]
@@ -63,14 +68,14 @@ def risks(fit: Fit, model: LinearModel, rng: Rng, size: int, penalties: Array) -
     r" = -\frac{n\lambda\, c_i}{\sigma_i^2 + n\lambda}",
     about=Ridge,
     assuming=[linear_mean],
-    scenarios={**FEW, "correlated noise": smallest.correlated()},
+    scenarios=with_penalties({**FEW, "correlated noise": smallest.correlated()}),
     fails_when={"noise with a non-zero mean": smallest.but(offset=np.full(4, 0.5))},
     names=("bias of ridge", "shrinkage bias"),
     source="Hoerl and Kennard (1970)",
 )
-def ridge_bias_eq(fit: Fit, model: LinearModel) -> Claims:
+def ridge_bias_eq(fit: Fit, model: LinearModel, lam: float = 0.0) -> Claims:
     """Ridge is biased towards zero, by the share of the signal that it shrinks away."""
-    lam = moderate_penalty(model)
+    lam = lam or moderate_penalty(model)
     s = shrinkage(model, lam)
     bias = -(1 - s) * model.signal
     return two_routes.mean(
@@ -87,17 +92,17 @@ def ridge_bias_eq(fit: Fit, model: LinearModel) -> Claims:
     r" = \frac{\tau^2 \sigma_i^2}{(\sigma_i^2 + n\lambda)^2}",
     about=Ridge,
     assuming=[linear_mean, white_noise],
-    scenarios=FEW,
+    scenarios=with_penalties(FEW),
     fails_when={"correlated noise": smallest.correlated()},
     names=("variance of ridge",),
     source="Hoerl and Kennard (1970)",
 )
-def ridge_var_eq(fit: Fit, model: LinearModel) -> Claims:
+def ridge_var_eq(fit: Fit, model: LinearModel, lam: float = 0.0) -> Claims:
     """Ridge cuts the variance along each direction by the square of its shrinkage.
 
     However small σᵢ is, what remains is at most τ²/4nλ.
     """
-    lam = moderate_penalty(model)
+    lam = lam or moderate_penalty(model)
     s = shrinkage(model, lam)
     return two_routes.mean_square(
         lambda y: (fit(model.X, y, lam) @ model.V - s * model.signal)[..., None],

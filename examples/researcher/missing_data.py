@@ -2,7 +2,7 @@
 
 import numpy as np
 import statsmodels.api as sm
-from scipy.special import expit, logit
+from scipy.special import expit, logit, stdtr
 
 from theoremcheck import study
 
@@ -47,7 +47,8 @@ def multiple_imputation(data, rng):
     between = (1 + 1 / IMPUTATIONS) * estimates.var(axis=0, ddof=1)
     total = within.mean(axis=0) + between
     df = (IMPUTATIONS - 1) * (total / between) ** 2
-    pooled = {"estimate": estimates.mean(axis=0), "se": np.sqrt(total), "df": df}
+    b, se = estimates.mean(axis=0), np.sqrt(total)
+    pooled = {"estimate": b, "se": se, "df": df, "p": 2 * stdtr(df, -np.abs(b) / se)}
     return {NAMES[j]: {part: values[j] for part, values in pooled.items()} for j in (1, 2)}
 
 

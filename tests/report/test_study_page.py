@@ -102,6 +102,16 @@ def test_the_best_is_found_by_paired_differences(browser, tmp_path):
             expect(page.locator("td.best")).to_have_text(best)
 
 
+def test_with_no_effect_the_best_test_is_the_one_nearest_alpha(browser, tmp_path):
+    methods = {"valid": mean, "eager": lambda x: (x.mean(), 0.05)}
+    study(lambda rng: rng.normal(size=40), methods, truth=0, reps=200).save_report(
+        tmp_path / "page.html", ["power"]
+    )
+    with browser.new_page() as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        expect(page.locator("td.best")).to_have_text("valid")
+
+
 def test_tables_and_figures_are_saved_under_telling_names(page):
     files = {}
     for words in ("CSV", "LaTeX", "PDF", "PNG"):

@@ -286,3 +286,43 @@ def test_a_figure_keeps_its_labels_inside_and_says_what_it_leaves_out(kind):
     text = " ".join(texts_of(figure).split())
     lost = found.summary(["bias"]).failed.sum()
     assert all(each in text for each in [laws[-1], "rho = 0.5", "nominal 95%", f"{lost} of 540"])
+
+
+def test_a_model_that_sometimes_lacks_a_coefficient_has_failed_there():
+    def model(x):
+        return sm.OLS(x, pd.DataFrame({"b" if x[0] < 1 else "other": np.ones(len(x))})).fit()
+
+    methods = {"model": model, "nan": lambda x: {"b": x[1]} if x[0] < 1 else np.nan}
+    failed = study(sample, methods, truth={"b": 0}, reps=40).summary(["bias"]).failed
+    assert 0 < failed[0] == failed[1] < 40
+    with pytest.raises(DeclarationError, match="estimand c is missing: it has"):
+        study(sample, {"model": model}, truth={"c": 0}, reps=40)
+
+
+def test_an_output_that_looks_like_one_of_ours_is_not_silently_unused():
+    with pytest.raises(DeclarationError, match="If pvalue is its p, name it p"):
+        study(sample, {"m": lambda x: {"estimate": 1, "pvalue": 0.5}}, reps=2)
+
+
+def test_a_truth_that_has_changed_cannot_pass_for_the_studys():
+    shift = -1
+    found = study(sample, {"m": np.mean}, truth=lambda data: shift, reps=10)
+    fixed = study(sample, {"m": np.mean}, truth=lambda: shift, reps=10)
+    shift = 0
+    with pytest.raises(DeclarationError, match="truth has changed"):
+        found.expect("bias", "m", at_most=0.2)
+    with pytest.raises(AssertionError):
+        fixed.expect("bias", "m", at_most=0.2)
+
+
+def test_a_new_value_behind_an_old_label_is_not_resumed(folder):
+    def run(chance):
+        grid, generate = (
+            {"p": {"rare": [chance]}},
+            lambda rng, p: rng.normal() + 9 * (rng.random() < p[0]),
+        )
+        return study(
+            generate, {"m": float}, grid, truth=0, reps=3000, checkpoint="c"
+        ).estimates.estimate
+
+    assert (run(0.0001) > 5).sum() < (run(0.003) > 5).sum()

@@ -10,7 +10,6 @@ from .._experiment import Experiment
 _WIDTHS = [2, 5, *range(10, 100, 10), 95, 100, 105, 110, 120, 150, 200, 300, 400]
 _REPETITIONS = 16
 # A logarithmic axis has no zero, so an exact fit is drawn on a line of its own.
-_FLOOR = 1e-4
 
 
 def errors_against_width(fit: Fit, rng: Rng) -> list[Plot]:
@@ -22,19 +21,23 @@ def errors_against_width(fit: Fit, rng: Rng) -> list[Plot]:
     marks = {"d = n": float(experiment.n)}
     errors = Plot(
         "Test error falls, peaks at d = n, and falls again below its first minimum. From d = n on "
-        f"the training error is zero (at most {exact:.0e}), drawn on the dashed line. Medians and "
+        f"the training error is zero (at most {exact:.0e}). Medians and "
         f"quartiles of {_REPETITIONS} repetitions, with n = {experiment.n} and τ = "
         f"{experiment.tau:g}. The bandwidth s = {experiment.bandwidth:g}, the grid and the "
         f"{experiment.test_points:,} test points are this project's own choices.",
-        [
-            Series.quartiles("test", _WIDTHS, test),
-            Series.quartiles("training", _WIDTHS, train.clip(_FLOOR)),
-            Series.of("zero, drawn at 10⁻⁴", [_WIDTHS[0], _WIDTHS[-1]], [_FLOOR, _FLOOR], "dashed"),
-        ],
+        [Series.quartiles("test error", _WIDTHS, test)],
         x_label="features d",
         y_label="mean squared error",
         log_x=True,
         log_y=True,
+        marks=marks,
+    )
+    fitted = Plot(
+        "The training error of the same fits falls all the way, and is zero from d = n on.",
+        [Series.quartiles("training error", _WIDTHS, train)],
+        x_label="features d",
+        y_label="mean squared error",
+        log_x=True,
         marks=marks,
     )
     spectrum = Plot(
@@ -47,4 +50,4 @@ def errors_against_width(fit: Fit, rng: Rng) -> list[Plot]:
         log_y=True,
         marks=marks,
     )
-    return [errors, spectrum]
+    return [errors, fitted, spectrum]

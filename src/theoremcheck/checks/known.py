@@ -18,7 +18,7 @@ def reasons_for(known: Mapping[str, str], names: Collection[str]) -> dict[str, s
     for key, reason in known.items():
         if not (reason and isinstance(reason, str)) or not (key in ids or key in ids.values()):
             raise DeclarationError(
-                f"known holds {key!r}: {reason!r}. Give a reason, and one of "
+                f"The known failures hold {key!r}: {reason!r}. Give a reason, and one of "
                 f"{', '.join(dict.fromkeys(ids.values()))}."
             )
     return {name: why for name, id in ids.items() if (why := known.get(name, known.get(id)))}

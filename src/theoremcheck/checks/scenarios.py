@@ -168,7 +168,9 @@ def _random_claim(trial: Trial, label: str, claim: Claim, arguments: Arguments) 
     """It is judged on one of the inputs, unless a fixed scenario of the theorem judges it."""
     fixed = (each for each in trial.theorem.scenarios if not (each.searched or each.counterexample))
     if any(label in trial.claims(each.arguments) for each in fixed):
-        note = "not judged here, since a random claim is left to the fixed scenarios"
+        note = (
+            "a simulated claim is judged in the scenarios with fixed data, and not in this search"
+        )
         return Evidence(claim.kind, "=", Verdict.SKIP, label=label, note=note)
     return trial.judge(label, claim, arguments)
 

@@ -72,6 +72,7 @@ def describe_theorem(theorem: Theorem) -> Description:
     function, chapters = theorem.function, _chapters()
     title, _, text = (inspect.getdoc(function) or theorem.id).partition("\n\n")
     chapter, number, notation, headline, symbols = "Your theorems", OWN_CHAPTER, "", "", {}
+    meanings: dict[str, str] = {}
     if function.__module__ in chapters:
         heading = inspect.getdoc(sys.modules[function.__module__]) or ""
         chapter, number = (
@@ -80,6 +81,7 @@ def describe_theorem(theorem: Theorem) -> Description:
         )
         notation = (sys.modules[CATALOGUE].__doc__ or "").partition("Notation: ")[2].strip()
         book, latex = sys.modules[CATALOGUE], " ".join(theorem.statement)
+        meanings = book.SETTINGS | book.OWN_SETTINGS.get(function.__module__.rpartition(".")[2], {})
         headline = book.HEADLINES.get(theorem.id, "")
         symbols = {name: text for sign, name, text in book.SYMBOLS if re.search(sign, latex)}
     source, line = "", 0
@@ -98,7 +100,9 @@ def describe_theorem(theorem: Theorem) -> Description:
         headline=headline,
         symbols=symbols,
         settings={
-            each.name: text for each in theorem.scenarios if (text := in_words(each.arguments))
+            each.name: text
+            for each in theorem.scenarios
+            if (text := in_words(each.arguments, meanings))
         },
         names=list(theorem.names),
         citation=theorem.source,

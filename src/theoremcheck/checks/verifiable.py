@@ -50,7 +50,8 @@ class Plan:
     """The checks on offer, and what a reader of their verdicts must be told.
 
     The `plainest` calls show whether the subject answers at all. Checks that `--quick` leaves out
-    without naming them are `withheld`, in words.
+    without naming them are `withheld`, in words. The notes that narrow no verdict are also
+    `asides`.
     """
 
     offers: list[Offer]
@@ -58,6 +59,7 @@ class Plan:
     notes: list[str]
     plainest: list[Call]
     withheld: str = ""
+    asides: list[str] = field(default_factory=list)
 
 
 class Verifiable(Protocol):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.decision.wording import counted, listed
 
 from .check import Check
 from .known import reasons_for
@@ -44,7 +45,8 @@ def verification(
     appetites = {name: offers[name].appetite for name in select(offers)}
     if not (shares := effort.shares(appetites)):
         raise DeclarationError(
-            "None of the checks chosen can run with so few fits. Allow more, or leave out --quick."
+            "None of the checks that you chose can run with so few fits. Raise --max-fits, or "
+            "leave out --quick."
         )
     starved = any(shares.get(name, 0) < each.full for name, each in appetites.items())
     quick = f"--quick, which also leaves out {plan.withheld}" if plan.withheld else "--quick"
@@ -53,9 +55,12 @@ def verification(
         limit: starved and shares != replace(effort, max_fits=None).shares(appetites),
     }
     notes = list(plan.notes)
-    if left_out := [offers[name].id for name in appetites if not (name in shares or effort.quick)]:
-        ids = ", ".join(dict.fromkeys(left_out))
-        notes.append(f"For want of fits, some or all checks were left out of {ids}.")
+    if left_out := [name for name in appetites if not (name in shares or effort.quick)]:
+        chapters = dict.fromkeys(f"“{offers[name].describe().chapter}”" for name in left_out)
+        notes.append(
+            f"{counted(len(left_out), 'check')} could not run with so few fits, in "
+            f"{listed(list(chapters))}. Raise --max-fits to run them."
+        )
 
     def check(name: str) -> Check:
         offer, subject = offers[name], verifiable.subject.name

@@ -1,6 +1,7 @@
 """A scenario's arguments in words, so that a reader can check a card with a pencil."""
 
 from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,31 @@ from hypothesis.strategies import SearchStrategy
 from theoremcheck.models import LinearModel, NoiseLaw, RandomDesign
 
 _MOST_NUMBERS, _LONGEST = 9, 90
-_GREEK = {"lam": "λ", "rho": "ρ", "tau": "τ", "eta": "η", "alpha": "α", "beta": "β", "phi": "φ"}
+_GREEK = {
+    "lam": "λ",
+    "rho": "ρ",
+    "tau": "τ",
+    "eta": "η",
+    "alpha": "α",
+    "beta": "β",
+    "phi": "φ",
+    "kappa": "κ",
+}
 
 
-def in_words(arguments: Mapping[str, Any]) -> str:
-    parts = (
-        _one(_GREEK.get(name, name.replace("_", " ")), value) for name, value in arguments.items()
-    )
-    return "; ".join(filter(None, parts))
+def in_words(arguments: Mapping[str, Any], meanings: Mapping[str, str]) -> str:
+    """`meanings` are by name, with {} for the value. An empty one leaves its argument out."""
+
+    def spelled(name: str, value: Any) -> str:
+        text = _one(_GREEK.get(name, name.replace("_", " ")), value, meanings)
+        if name not in meanings or isinstance(value, SearchStrategy) or not text:
+            return text
+        return meanings[name].format(text.partition(" = ")[2])
+
+    return "; ".join(filter(None, map(spelled, arguments, arguments.values())))
 
 
-def _one(name: str, value: Any) -> str:
+def _one(name: str, value: Any, meanings: Mapping[str, str]) -> str:
     if isinstance(value, SearchStrategy):
         return f"{name}: searched over many inputs"
     if isinstance(value, LinearModel):
@@ -40,6 +55,10 @@ def _one(name: str, value: Any) -> str:
         return f"{name}: {value.name}"
     if value is None or value is False:
         return ""
+    if value is True:
+        return f"with {name}"
+    if is_dataclass(value):
+        return in_words({each.name: getattr(value, each.name) for each in fields(value)}, meanings)
     if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind in "biuf":
         return f"{name} = {_numbers(value)}"
     text = getattr(value, "__name__", None) or str(value)

@@ -32,7 +32,8 @@ def verify(arguments: Namespace) -> int:
             if marks and not stopped:
                 write_marks(record, marks, request.strict)
         finally:
-            (show_totals if request.is_of_a_folder else show_verification)(record)
+            show = show_totals if request.is_of_a_folder else show_verification
+            show(record, request.verbose)
     if marks and stopped:
         print(f"{marks} was not written, since the run is not whole.")
     if report:

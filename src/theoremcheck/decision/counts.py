@@ -129,13 +129,17 @@ class DistributionRule(ExactRule):
         if cuts.ndim > 1:
             raise DeclarationError("The law has an array of parameters. Claim one law at a time.")
         if not np.isfinite(cuts).all():
-            raise DeclarationError("The law's quantiles are not finite. Check its parameters.")
+            raise DeclarationError(
+                "SciPy gives no finite 1% and 99% quantiles for this law. Either a parameter is "
+                "invalid, or the law is too extreme for SciPy. For a sampler, use DrawsFrom, which "
+                "needs no quantiles."
+            )
         # Rounding may move a draw off an atom, but must not excuse much beside the law's spread.
         spread = float(claim.quantiles(0.75) - claim.quantiles(0.25)) or np.ptp(cuts) or np.inf
         self._nudge, self._largest_nudge = 4 * precision_of(draws.pilot), 1e-3 * spread
         self._cuts, up_to_cuts = self._nudged(cuts, 1), self._jumps(cuts)[1]
         self._tails = np.array([up_to_cuts[0], 1 - up_to_cuts[1]])
-        self._in_tails = np.zeros(2)
+        self._in_tails, self._values = np.zeros(2), list[Array]()
         self._up_to: list[Array] = []
         self._below: list[Array] = []
 
@@ -144,8 +148,25 @@ class DistributionRule(ExactRule):
         below, up_to = self._jumps(values)
         if not np.isfinite(up_to).all():
             raise NotFinite(f"the law's cdf is NaN at {values[~np.isfinite(up_to)][0]}")
+        self._values.append(values)
         self._up_to.append(up_to)
         self._below.append(below)
+
+    def in_words(self, part: int) -> str:
+        """Where the draws part from the law, and which way."""
+        values = np.sort(np.concatenate(self._values))
+        steps = np.arange(1, len(values) + 1) / len(values)
+        gaps = np.abs(steps - np.sort(np.concatenate(self._up_to)))
+        last_of_its_value = np.r_[values[1:] > values[:-1], True]
+        at = [values[(gaps * last_of_its_value).argmax()], *self._cuts][part]
+        seen, right, side = np.mean(values <= at), float(self._law.cdf(at)), "at most"
+        if part == 2:
+            seen, right, side = 1 - seen, 1 - right, "above"
+        words = f"{seen:.2%} of the draws are {side} {at:.6g}, where the law has {right:.2%}"
+        low, high = self._law.support() if hasattr(self._law, "support") else (-np.inf, np.inf)
+        if outside := np.mean((self._nudged(values, 1) < low) | (self._nudged(values, -1) > high)):
+            words += f", and {outside:.2%} lie outside its support, from {low:g} to {high:g}"
+        return words
 
     def _jumps(self, values: Array) -> Interval:
         """The cdf just below each value, and at it. A continuous law may have atoms too."""

@@ -187,7 +187,7 @@ class Draws:
                 chunk.append(self._checked(values))
                 self._progress.advance(len(values), total)
             if self._seconds and self.count < total and self._progress.seconds > self._seconds:
-                self.ended = f"its {self._seconds:g} s ran out"
+                self.ended = f"the {self._seconds:g} s ran out"
             # Sums depend on where the chunks are cut, so that must not depend on the waves.
             while cut := _first_chunk(
                 chunk, self._chunk_size, self.count == total or bool(self.ended)
@@ -249,7 +249,8 @@ class Draws:
         if not np.isfinite(values).all():
             raise NotFinite(
                 "the statistic was NaN, infinite or masked within its first "
-                f"{self.count + len(values):,} draws, and a draw is never dropped"
+                f"{self.count + len(values):,} draws. No draw may be dropped, so make the "
+                "statistic return a number every time"
             )
         return values
 

@@ -74,8 +74,11 @@ class Watch:
         if self.uses_rng:
             return ""
         if self._varies:
-            return "it does not use the rng that it is given, so no seed replays it"
-        return "every draw was the same: it does not use the rng that it is given"
+            return (
+                "the statistic does not use the rng that it is given, so this run cannot be "
+                "replayed"
+            )
+        return "every draw was the same, since the statistic does not use the rng that it is given"
 
 
 class _Echo:

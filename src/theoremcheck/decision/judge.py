@@ -99,7 +99,9 @@ def judge(
         return Evidence(claim.kind, "=", Verdict.ERROR, note=str(error))
     notes = [evidence.note, *dict.fromkeys(each.watch.note for each in (draws, *others))]
     if isinstance(claim, Distribution):
-        notes.insert(0, DistributionRule.parts[evidence.points.index(evidence.point)])  # type: ignore[arg-type]
+        part = evidence.points.index(evidence.point)  # type: ignore[arg-type]
+        where = f": {rule.in_words(part)}" if evidence.verdict != Verdict.PASS else ""
+        notes.insert(0, DistributionRule.parts[part] + where)
     if evidence.relation in "<>" and claim.within not in (None, DEFAULT_MARGIN):
         notes.append("within= has no effect, since a strict inequality has no margin")
     evidence = replace(evidence, note="; ".join(filter(None, notes)))

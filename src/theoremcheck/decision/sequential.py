@@ -171,7 +171,7 @@ def decide(rule: Rule, draws: Source, max_draws: int | None, first_pass: int = 0
         lean = _what_would_decide(rule, look, draws, khat)
         return replace(evidence, note=f"{draws.ended}: {lean}" if draws.ended else lean)
     if verdict == Verdict.PASS and max_draws and limit < budget / 4:
-        note = f"little headroom: on another seed, {limit:,} draws may leave this undecided"
+        note = f"a close call: on another seed, {limit:,} draws may leave this undecided"
         return replace(evidence, note=note, little_headroom=True)
     return evidence
 
@@ -219,7 +219,7 @@ def _heaviest(shapes: list[float]) -> float | None:
 def _what_would_decide(rule: Rule, look: Look, draws: Source, khat: float | None) -> str:
     n = draws.count
     leans_to_pass, needed = look.draws_needed(n)
-    lean = f"leans to {'pass' if leans_to_pass else 'fail'}"
+    lean = f"the draws lean to a {'pass' if leans_to_pass else 'fail'}"
     if khat is None:
         khat = _heaviest(rule.tail_shapes(n, np.arange(len(look.estimate))))
     if khat is not None:
@@ -231,7 +231,13 @@ def _what_would_decide(rule: Rule, look: Look, draws: Source, khat: float | None
             )
     needed = max(needed, rule.first_look, 0 if leans_to_pass else rule.first_fail, 2 * n)
     if needed > rule.last_look:
-        return f"{lean}, but no allowed number of draws ({rule.last_look:,}) is likely to decide"
+        return (
+            f"{lean}, but even {rule.last_look:,}, the most allowed, are unlikely to decide. "
+            "Either "
+            "the truth is near the edge of the margin, or the statistic is too noisy for it. "
+            "Choose "
+            "another margin with within=, or a statistic that varies less"
+        )
     total = 2 ** int(np.ceil(np.log2(needed)))
     allow = draws.time_for(total) or f"{total:,}"
-    return f"{lean}; about {total - n:,} more draws would decide, so allow {allow}"
+    return f"{lean}. About {total - n:,} more would decide, so allow {allow}"

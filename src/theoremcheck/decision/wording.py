@@ -1,6 +1,7 @@
 """Numbers in words."""
 
 import math
+from collections.abc import Collection, Sequence
 
 
 def to_precision(value: float, step: float) -> str:
@@ -31,3 +32,22 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"
     return f"{math.ceil(seconds)} s"
+
+
+def plainly(value: float) -> str:
+    """With its zeros written out, unless they are too many to count."""
+    if 1e-5 <= abs(value) < 1e7:
+        return f"{value:,.6f}".rstrip("0").rstrip(".")
+    mantissa, power = f"{value:.1e}".split("e")
+    return f"{mantissa.removesuffix('.0')}e{int(power)}" if value else "0"
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence(text: str, names: Collection[str] = ()) -> str:
+    """With a full stop, and with a capital unless it begins with a name from the user's code."""
+    keeps_case = text.startswith(tuple(names)) or not text.partition(" ")[0].isalpha()
+    text = text if keeps_case else text[:1].upper() + text[1:]
+    return text if text.endswith((".", "?", ".”")) or not text else f"{text}."

@@ -78,7 +78,7 @@ def share(value: float) -> str:
 
 def finding(evidence: Evidence, summary: str, **more: Any) -> Finding:
     if evidence.verdict == Verdict.INCONCLUSIVE:
-        summary = f"{summary}. Its {evidence.draws:,} draws do not decide: it {evidence.note}"
+        summary = f"{summary}. That does not decide: {evidence.note}"
     return Finding(
         verdict=evidence.verdict,
         summary=summary,

@@ -51,7 +51,7 @@ def invariant(
             verdict = Verdict.PASS if trouble.message.startswith("raised") else Verdict.FRAGILE
             return Finding(
                 verdict=verdict,
-                summary=f"when {change.words}, it {trouble.message}",
+                summary=f"when {change.words}, {asker.subject.name} {trouble.message}",
                 symptom=trouble.message,
             )
         close = np.isclose(

@@ -30,7 +30,10 @@ def usual_draws(quick: bool) -> int:
 
 
 def accuracy(quick: bool) -> str:
-    return f"a quarter of α, at α = {' and '.join(map(str, alphas(quick)))}"
+    return (
+        f"a quarter of α (at most {share(0.05 * (1 + MARGIN))} of true nulls rejected at α = 0.05)"
+        + ("" if quick else ", and so at α = 0.01")
+    )
 
 
 def holds_level(

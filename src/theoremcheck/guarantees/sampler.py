@@ -98,7 +98,7 @@ def _gathered(
     wrong = [each for each in found if each[1].verdict in (Verdict.FAIL, Verdict.ERROR)]
     undecided = [each for each in found if each[1].verdict == Verdict.INCONCLUSIVE]
     _, first = (wrong or undecided or passed or skipped)[0]
-    summary = f"it holds at {len(passed)} of {count} values of the parameters"
+    summary = f"it follows the law at {len(passed)} of the {count} values of the parameters"
     if skipped:
         summary += (
             f"; {len(skipped)} were not judged, as at {spelled_point(skipped[0][0])}: "

@@ -82,7 +82,9 @@ def what_happens(data: Data, misses: Callable[[Rng, int], Iterable[Array]], what
             outcome, rate = trouble.message, 1
         symptom = "breaks its promise outside its assumptions" if rate > 0.07 else ""
         return Finding(
-            verdict=Verdict.SKIP, summary=f"outside its assumptions, it {outcome}", symptom=symptom
+            verdict=Verdict.SKIP,
+            summary=f"on {data}, which is outside its assumptions, it {outcome}",
+            symptom=symptom,
         )
 
     return Case(run, 2 * _FEW_DRAWS, 2 * _FEW_DRAWS, data.facts, quick=False)

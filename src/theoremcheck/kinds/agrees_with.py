@@ -22,7 +22,7 @@ class AgreesWith(Compared):
     the reference is believed only while its answer survives a change in the last digit of X.
     """
 
-    title = "in agreement with its reference"
+    title = "equal to its reference"
     yardstick_name = "the reference"
     stresses = (
         stress.real_columns,
@@ -37,7 +37,7 @@ class AgreesWith(Compared):
     def __init__(self, fit: Any, reference: Any, **options: Any) -> None:
         super().__init__(fit, **options)
         trusted, _, _ = calling(self, *self._by_keyword(reference))
-        remark = f"{self.name} is held to {name_of(reference, {})}, which is taken on trust."
+        remark = f"{self.name} is compared with {name_of(reference, {})}, which is taken on trust."
         self._set(trusted=trusted, remarks=(*self.remarks, remark))
 
     @once_per_problem

@@ -34,7 +34,9 @@ def label_units(kind: Kind) -> stress.Scenarios:
         X = problem.X if problem.intercept else np.insert(problem.X, 0, 1.0, axis=1)
         return problem.but(X=X, y=unit * problem.y)
 
-    return stress.both_ways("units of y", stress.Axis("unit of y", stress.LARGE, build))
+    return stress.both_ways(
+        "units of y", stress.Axis("unit of y", stress.LARGE, build).when("y is around {}")
+    )
 
 
 class Gamma(glm.GLM):

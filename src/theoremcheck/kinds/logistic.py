@@ -49,7 +49,9 @@ def separation(kind: Kind) -> stress.Scenarios:
         return problem.but(X=X, y=y)
 
     return {
-        "near separation": stress.Axis("spread over overlap", stress.RATIOS, build, strength=0.0)
+        "near separation": stress.Axis(
+            "spread over overlap", stress.RATIOS, build, strength=0.0
+        ).when("the classes overlap by 1 part in {}, with no penalty")
     }
 
 

@@ -45,7 +45,11 @@ def counts(kind: Kind) -> stress.Scenarios:
         X = problem.X if problem.intercept else np.insert(problem.X, 0, 1.0, axis=1)
         return problem.but(X=X, y=size * problem.y)
 
-    return {"large counts": stress.Axis("size of the counts", stress.RATIOS, build)}
+    return {
+        "large counts": stress.Axis("size of the counts", stress.RATIOS, build).when(
+            "the counts are around {}"
+        )
+    }
 
 
 class Poisson(glm.GLM):

@@ -70,7 +70,10 @@ class Invariants(Compared):
             raise DeclarationError(
                 "No invariance is left to check. Declare one, such as row_order."
             )
-        remark = f"{self.name} is held only to its own answers, which may all be wrong."
+        remark = (
+            f"{self.name} is compared only with itself, so answers that are all wrong in the same "
+            "way would pass."
+        )
         self._set(remarks=(*self.remarks, remark))
 
     def exact(self, problem: Problem) -> Answer:

@@ -54,6 +54,7 @@ def merge(parts: Sequence[tuple[str, Record]]) -> Record:
         coverage=_together([record.coverage for record in records]),
         versions={library: ", ".join(dict.fromkeys(found)) for library, found in seen.items()},
         notes=list(dict.fromkeys(note for record in records for note in record.notes)),
+        asides=list(dict.fromkeys(note for record in records for note in record.asides)),
         theorems=dict(sorted({k: v for r in records for k, v in r.theorems.items()}.items())),
         profiles={
             f"{name} ({origin})" if (origin, name) in clashes else name: profile
@@ -82,4 +83,6 @@ def _together(coverages: list[Coverage | None]) -> Coverage | None:
         ran=sum(each.ran for each in known),
         narrowed="; ".join(dict.fromkeys(each.narrowed for each in known if each.narrowed)),
         stopped="; ".join(dict.fromkeys(each.stopped for each in known if each.stopped)),
+        left_out=list(dict.fromkeys(id for each in known for id in each.left_out)),
+        whole=known[0].whole if len(known) == 1 else "",
     )

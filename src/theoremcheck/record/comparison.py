@@ -206,7 +206,12 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
         # Each edition of the catalogue chooses its counterexamples afresh.
         dropped = new is None and old.counterexample and old.edition < EDITION
         gone = replace(old, cause="", replay=new.replay if new else "")
-        return Change(gone, f"vanished: was {old.verdict}, now {now}", not dropped, "vanished")
+        return Change(
+            gone,
+            f"this check vanished: it was {old.verdict}, and is now {now}",
+            not dropped,
+            "vanished",
+        )
 
     shift = f"{old.verdict} → {new.verdict}: {new.summary}"
     if new.verdict.severity > old.verdict.severity:
@@ -216,7 +221,9 @@ def _change(old: Result | None, new: Result | None, baseline: _Baseline) -> Chan
             return Change(new, f"{shift} (the old run shows the same fault elsewhere)", False)
         return Change(new, shift, sort=new.symptom)
     if _envelope_shrank(old, new):
-        return Change(new, f"the envelope shrank: was {old.summary}; now {new.summary}")
+        return Change(
+            new, f"it now goes wrong on milder data. Before, {old.summary}. Now, {new.summary}"
+        )
     if new.verdict != old.verdict:
         return Change(new, shift, False)
     if new.digits is not None and (lost := _digits_lost(old, new, baseline)):

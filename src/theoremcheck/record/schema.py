@@ -1,12 +1,13 @@
 """Format 1. A later release may add a field with a default, and never changes what one means."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from theoremcheck.claims.caveat import Caveat
 from theoremcheck.claims.plots import Plot
 from theoremcheck.decision.evidence import Evidence, Verdict
-from theoremcheck.decision.wording import counted
+from theoremcheck.decision.wording import counted, plainly
 
 from .study import StudySummary
 
@@ -64,6 +65,7 @@ class Envelope:
     """One stress axis, mildest level first. The yardstick counts where it keeps `needed` digits.
 
     It does so up to the level `limit`, which may lie beyond where a subject that died was tried.
+    The `situation` completes "When ...", with {} for a level.
     """
 
     knob: str
@@ -71,6 +73,16 @@ class Envelope:
     needed: float
     levels: list[Level]
     limit: float | None = None
+    situation: str = ""
+
+    def when(self, level: float | str) -> str:
+        spelled = level if isinstance(level, str) else plainly(level)
+        return (self.situation or f"the {self.knob} is {{}}").replace("{}", spelled)
+
+    @property
+    def last_right(self) -> Level | None:
+        """Before the first that is wrong."""
+        return next(reversed(list(takewhile(lambda level: level.right, self.levels))), None)
 
     def is_fragile(self, level: Level) -> bool:
         return level.signal == "died" or (level.silently_wrong and level.yardstick >= self.needed)
@@ -94,6 +106,7 @@ class Finding:
     are about the same quantities under any seed. The `cause` is `diagnosed` if it names a fault,
     and a `symptom` is what a subject did in place of answering. A solver that stopped iterating
     short of the answer kept this many correct `digits` or more. A `remedy` was tried, and worked.
+    A user's table has a `position` on some stress axes, by their knobs.
     A check may be `skipped_because` it drew no input to judge by, or none in the declared domain.
     """
 
@@ -107,6 +120,7 @@ class Finding:
     digits: float | None = None
     remedy: str = ""
     coefficients: list[Coefficient] = field(default_factory=list)
+    position: dict[str, float] = field(default_factory=dict)
     example: str = ""
     fits: int = 0
     batched_fits: int = 0
@@ -145,7 +159,8 @@ class Result(Finding):
 class Coverage:
     """How many checks there were, how many were asked for, and how many gave a result.
 
-    `narrowed` says how they were chosen, and `stopped` why the run is not complete.
+    `narrowed` says how they were chosen, and `stopped` why the run is not complete. Of the
+    checks that were `left_out`, it keeps the ids, and the command that runs the `whole`.
     """
 
     declared: int
@@ -153,6 +168,8 @@ class Coverage:
     ran: int
     narrowed: str = ""
     stopped: str = ""
+    left_out: list[str] = field(default_factory=list)
+    whole: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,8 +186,9 @@ class Profile:
 class Record:
     """One run, or several merged. `seed` is null if they differ: each result holds its own.
 
-    `notes` are the choices that were made for the user. An interrupted run is not `complete`.
-    It is `superseded` once a later run has set out to replace it.
+    `notes` are the choices that were made for the user. Those that narrow no verdict are also
+    `asides`. An interrupted run is not `complete`. It is `superseded` once a later run has set out
+    to replace it.
     """
 
     format: int = FORMAT
@@ -180,6 +198,7 @@ class Record:
     coverage: Coverage | None = None
     versions: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
     theorems: dict[str, Description] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
     studies: list[StudySummary] = field(default_factory=list)

@@ -12,6 +12,7 @@ from theoremcheck.record.schema import Coefficient
 
 from .fitting import Outcome
 from .kind import Kind, ratio
+from .precise import without_dust
 from .problem import Answer, Problem
 from .remedies import standardised
 from .samples import errors_of
@@ -89,29 +90,37 @@ class Analysis:
         rows = zip([*names, "(intercept)"], got.tolist(), right.tolist(), strict=False)
         return [Coefficient(*row) for row in rows]
 
+    def _weights_in_words(self, names: Sequence[str]) -> str:
+        """Nothing, if another part of the answer is what is wrong."""
+        got, right = self.outcome.answer, self.right
+
+        def error(answer: Answer) -> float:
+            with np.errstate(all="ignore"):
+                return self.kind.judging.error_under_stress(self.problem, answer, right)
+
+        if error(got | {"w": right["w"]}) > min(_NOTICEABLE, error(got) / 2):
+            return ""
+        if "b" in right and error(got) <= min(_NOTICEABLE, self.error / 2):
+            if not np.isclose(got["b"], right["b"], rtol=min(_NOTICEABLE, self.error / 10), atol=0):
+                ours, theirs = side_by_side(got["b"], right["b"])
+                return f"gives an intercept of {ours}, where {theirs} is right"
+            ours, theirs = side_by_side(
+                *(self.problem.centre[0] @ a["w"] + a["b"] for a in (got, right))
+            )
+            return f"gives Xw + b = {ours} on an average row, where {theirs} is right"
+        j, varying = self._worst_column, np.count_nonzero(np.ptp(self.problem.X, axis=0))
+        ours, theirs = side_by_side(got["w"][j], right["w"][j])
+        whose = "" if varying == 1 and self.problem.X[:, j].std() else f" for {names[j]}"
+        return f"gives a slope of {ours}{whose}, where {theirs} is right"
+
     def in_words(self, names: Sequence[str]) -> str:
         """What came out and what is right. It completes "It ..."."""
         got, right = self.outcome.answer, self.right
         if not got:
             return self.outcome.message
-        if (
-            self._has_coefficients
-            and self.kind.judging.error_under_stress(self.problem, got | {"w": right["w"]}, right)
-            <= _NOTICEABLE
-        ):
-            if self.kind.judging.error_under_stress(self.problem, got, right) <= _NOTICEABLE:
-                if np.isclose(got["b"], right["b"], rtol=_NOTICEABLE):
-                    levels = (self.problem.centre[0] @ a["w"] + a["b"] for a in (got, right))
-                    words = "gives Xw + b = {} on an average row, where {} is right"
-                    return words.format(*side_by_side(*levels))
-                return "gives an intercept of {}, where {} is right".format(
-                    *side_by_side(got["b"], right["b"])
-                )
-            j, varying = self._worst_column, np.count_nonzero(np.ptp(self.problem.X, axis=0))
-            ours, theirs = side_by_side(got["w"][j], right["w"][j])
-            whose = "" if varying == 1 else f" for {names[j]}"
-            return f"gives a slope of {ours}{whose}, where {theirs} is right"
-        parts = [name for name in right if got[name].shape == right[name].shape]
+        if self._has_coefficients and (of_the_weights := self._weights_in_words(names)):
+            return of_the_weights
+        parts = [name for name in right if got[name].size and got[name].shape == right[name].shape]
         if not parts:
             return "gives an answer of another shape than the right one"
         gaps = {k: ratio(np.abs(got[k] - right[k]), np.abs(right[k])) for k in parts}
@@ -145,9 +154,11 @@ def is_right(kind: Kind, problem: Problem) -> bool:
 
 def side_by_side(got: Array, right: Array) -> tuple[str, str]:
     """To the same decimal place, with digits enough to tell them apart."""
+    right = without_dust(right)
     gap, size = abs(float(got - right)), abs(float(right)) or abs(float(got))
     places = max(1 - math.floor(math.log10(min(gap, size) or 1)), 0)
     if places > 6 or max(size, abs(float(got))) > 1e9:
-        return f"{got:.3g}", f"{right:.3g}"
+        figures = min(max(2 + math.ceil(math.log10(size / gap)), 3), 17) if gap else 3
+        return f"{got:.{figures}g}", f"{right:.{figures}g}"
     ours, theirs = (f"{round(float(each), places) + 0.0:,.{places}f}" for each in (got, right))
     return ours, theirs

@@ -9,6 +9,7 @@ from theoremcheck.subjects.values import INTEGER_TYPES, InForm
 
 from .fitting import Outcome
 from .kind import Kind
+from .precise import without_dust
 from .problem import Answer, Problem
 from .uses import Use
 
@@ -93,7 +94,7 @@ def _call(kind: Kind, problem: Problem, right: Answer) -> list[str]:
 def _listed(answer: Answer) -> str:
     formatter: Any = {"float_kind": "{:.10g}".format}
     shown = {
-        name: np.array2string(np.asarray(v), separator=", ", formatter=formatter)
+        name: np.array2string(without_dust(v), separator=", ", formatter=formatter)
         for name, v in answer.items()
     }
     return ", ".join(f"{name} = {' '.join(text.split())}" for name, text in shown.items())

@@ -3,15 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import filterfalse, takewhile
+from itertools import filterfalse
 
 import numpy as np
 
 from theoremcheck._base import Rng
 from theoremcheck.decision.evidence import Verdict
+from theoremcheck.decision.wording import plainly, sentence
 from theoremcheck.record.schema import Envelope, Finding, Level
 from theoremcheck.subjects.caller import Warned
 
+from .analysis import Analysis
 from .as_code import as_code
 from .comparison import Comparison
 from .findings import not_covered, of_comparison
@@ -27,7 +29,6 @@ _MOST_ROWS_TO_SHRINK = 300
 _FRESH_DRAWS = (1, 2, 3)
 # A smaller error, with no stress applied, still leaves an envelope worth drawing.
 _WRONG_UNSTRESSED = 1e-3
-_SPOKE = {"warned": "warns", "raised": "raises", "died": "hangs or crashes"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def along(kind: Kind, axis: Axis, rng: Rng) -> Finding:
     ever_right = any(level.right for level in envelope.levels)
     return Finding(
         verdict=Verdict.FRAGILE if broken else Verdict.PASS if ever_right else Verdict.SKIP,
-        summary=_in_words(envelope, axis.suffix, bool(kind.careful)),
+        summary=_in_words(kind, envelope, readings),
         example=_smallest_case(kind, envelope, broken, idle) if broken else "",
         remedy=_remedy(kind, axis, broken.level.value)
         if broken and not broken.level.signal
@@ -69,8 +70,7 @@ def unstressed(kind: Kind, axis: Axis, rng: Rng) -> tuple[Finding | None, set[Wa
             idle.update(_idle_as_shipped(kind, axis.as_shipped(kind, control)))
     if not (compared.miss and compared.miss.error > _WRONG_UNSTRESSED):
         return None, idle
-    found = of_comparison(compared, rng)
-    return replace(found, summary=f"before any stress, {found.summary}"), idle
+    return of_comparison(compared, rng), idle
 
 
 def _remedy(kind: Kind, axis: Axis, level: float) -> str:
@@ -151,7 +151,11 @@ def _explore(
         if holds := holds and min(possible, default=0) >= axis.needed:
             limit = value
     levels = [reading.level for reading in readings]
-    return Envelope(axis.knob, kind.yardstick_name, axis.needed, levels, limit), readings, fits
+    return (
+        Envelope(axis.knob, kind.yardstick_name, axis.needed, levels, limit, axis.situation),
+        readings,
+        fits,
+    )
 
 
 def _worst(tried: list[Reading]) -> Reading:
@@ -191,24 +195,27 @@ def _smallest_case(
     return as_code(kind, smallest.problem, smallest.outcome, smallest.right)
 
 
-def _in_words(envelope: Envelope, suffix: str, shipped: bool) -> str:
-    def at(value: float) -> str:
-        mantissa, power = f"{value:.0e}".split("e")
-        return (f"{value:g}" if 0.01 <= value < 1e4 else f"{mantissa}e{int(power)}") + suffix
-
-    levels = envelope.levels
-    right = list(takewhile(lambda level: level.right, levels))
-    parts = [f"right to {at(right[-1].value)}" if right else "not right at the first level"]
-    if len(right) == len(levels):
-        parts = [f"right throughout, to {at(right[-1].value)}"]
-    if silent := [level for level in levels if level.silently_wrong]:
-        blamed = next(filter(envelope.is_fragile, silent), None)
-        excuse = "" if blamed else ", where the yardstick loses digits too"
-        parts.append(f"silently wrong from {at((blamed or silent[0]).value)}{excuse}")
-    for signal, verb in _SPOKE.items():
-        if first := next((level for level in levels if level.signal == signal), None):
-            parts.append(f"{verb} from {at(first.value)}")
-    holds = "does no better" if envelope.limit is None else f"holds to {at(envelope.limit)}"
-    if shipped and right:
-        parts.insert(0, f"with its defaults it keeps {int(levels[0].digits)} digits at first")
-    return f"{', '.join(parts)}; {envelope.yardstick} {holds}"
+def _in_words(kind: Kind, envelope: Envelope, readings: list[Reading]) -> str:
+    """The first wrong answer that matters, and how far the subject and a sound method are right."""
+    name, last = kind.name, envelope.last_right
+    wrong = [each for each in readings if not each.level.right]
+    if not wrong:
+        return f"{name} is right in every case, even when {envelope.when(readings[-1].level.value)}"
+    first = next((each for each in wrong if envelope.is_fragile(each.level)), wrong[0])
+    columns = [f"column {j + 1}" for j in range(first.problem.d)]
+    gives = Analysis(kind, first.problem, first.outcome, first.right).in_words(columns)
+    warned = next((str(each) for each in first.outcome.warnings if not each.is_numpys), "")
+    ending = {"": ", and does not warn", "warned": f", and warns “{warned}”"}.get(
+        first.level.signal, ""
+    )
+    level, sound = first.level.value, f"a sound method ({envelope.yardstick})"
+    if envelope.limit is None or not envelope.is_fragile(replace(first.level, signal="")):
+        sound = f"{sound} loses most of its digits there too"
+    else:
+        further = f"even with {plainly(envelope.limit)}"
+        sound = f"{sound} is right {'there' if envelope.limit == level else further}"
+    own = (
+        f"it is still right with {plainly(last.value)} in place of {plainly(level)}" if last else ""
+    )
+    rest = f"{own}, and {sound}" if own else sound
+    return f"when {envelope.when(level)}, {name} {gives}{ending}. {sentence(rest)}"

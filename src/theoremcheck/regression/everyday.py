@@ -241,7 +241,7 @@ def offsets(kind: Kind) -> Scenarios:
 
 
 def draws(kind: Kind) -> Scenarios:
-    """It is right draw by draw, over thousands of fits of random shape.
+    """It is right on data of random shape, fit by fit.
 
     N fits that all agree bound the share of wrong fits by 6.9/N, with confidence 99.9%.
     """

@@ -13,6 +13,7 @@ from theoremcheck.decision.evidence import Evidence, Point, Verdict
 from theoremcheck.decision.wording import counted, percent
 from theoremcheck.record.schema import Finding
 
+from .analysis import Analysis
 from .as_code import as_code
 from .comparison import Comparison, Miss
 from .diagnosis import IN_PART, diagnose, neighbours, shows
@@ -29,7 +30,7 @@ _SINGLES_OF_A_BATCH = 32
 
 
 def not_covered(outside_domain: object = False) -> Finding:
-    reason = "these inputs are not everyday ones, or not ones that it promises to solve"
+    reason = "not tried, since these inputs are ill conditioned or outside what its kind promises"
     return Finding(
         verdict=Verdict.SKIP,
         summary="these inputs lie outside its declared domain" if outside_domain else reason,
@@ -66,7 +67,10 @@ def of_comparison(compared: Comparison, rng: Rng, outside_domain: int = 0) -> Fi
         summary = f"right in {counted(fits, 'fit')}, to within {compared.tolerance:.1g}"
         summary += f"; {outside_domain:,} more lay outside its domain" if outside_domain else ""
         if compared.unjudged:
-            summary += f"; in {compared.unjudged:,} more its own choices left no clear right answer"
+            summary += (
+                f"; in {compared.unjudged:,} more, a constant that it chose itself left no clear "
+                "right answer"
+            )
         claim = agreement(label, Verdict.PASS, compared.error, compared.tolerance, fits)
         found = Finding(verdict=Verdict.PASS, summary=summary, claims=[claim])
         found = with_its_stops(found, compared, fits)
@@ -90,8 +94,8 @@ def with_its_stops(passed: Finding, compared: Comparison, fits: int) -> Finding:
         return replace(passed, summary=summary, digits=kept)
     return Finding(
         verdict=Verdict.FRAGILE,
-        summary=f"it stops iterating {percent(worst.error)} short of the answer "
-        f"{setting(kind, worst.problem)}, and does not warn",
+        summary=f"on ordinary data {setting(kind, worst.problem)}, {kind.name} stops iterating "
+        f"{percent(worst.error)} short of the right answer, and does not warn",
         symptom="stopped far short of the answer",
         remedy=_remedy(kind, worst, within=FAR_SHORT / 10),
         example=as_code(kind, worst.problem, worst.outcome, worst.right),
@@ -103,8 +107,8 @@ def _of_divergence(kind: Kind, miss: Miss) -> Finding:
     what = miss.outcome.message or f"ends {percent(miss.error)} from the answer"
     return Finding(
         verdict=Verdict.FRAGILE,
-        summary=f"on labels of about {labels:.1g} its iteration diverges: it {what} "
-        f"{setting(kind, miss.problem)}",
+        summary=f"when y is around {labels:.1g} {setting(kind, miss.problem)}, the iteration of "
+        f"{kind.name} diverges: it {what}",
         symptom="diverged",
         remedy=_remedy(kind, miss, within=FAR_SHORT / 10),
         example=as_code(kind, miss.problem, miss.outcome, miss.right),
@@ -120,8 +124,10 @@ def of_admissions(compared: Comparison, fits: int, rng: Rng) -> Finding:
     warning = next(each for each in worst.outcome.warnings if not each.is_numpys)
     return Finding(
         verdict=Verdict.FRAGILE,
-        summary=f"off in {len(compared.admitted)} of {counted(fits, 'fit')}, by up to "
-        f"{percent(worst.error)} {setting(kind, worst.problem)}, and it warned “{warning}”",
+        summary=f"on ordinary data, {kind.name} is wrong in {len(compared.admitted)} of "
+        f"{counted(fits, 'fit')}, by up to {percent(worst.error)} {setting(kind, worst.problem)}. "
+        "It "
+        f"does warn: “{warning}”",
         symptom=f"warned with a {warning.category}",
         remedy=_remedy(kind, worst),
         example=as_code(kind, worst.problem, worst.outcome, worst.right),
@@ -131,13 +137,13 @@ def of_admissions(compared: Comparison, fits: int, rng: Rng) -> Finding:
 def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
     problem, outcome = miss.problem, miss.outcome
     where = setting(kind, problem)
-    where += "".join(f", and warned “{each}”" for each in outcome.warnings[:2])
+    where += "".join(f", with the warning “{each}”" for each in outcome.warnings[:2])
     if problem.y.ndim > 1:
         return _of_batch(kind, miss, where, rng)
     if outcome.trouble:
         return Finding(
             verdict=Verdict.ERROR,
-            summary=f"{kind.name} {outcome.message} {where}",
+            summary=f"on ordinary data {where}, {kind.name} {outcome.message}",
             symptom=outcome.message,
             remedy=_remedy(kind, miss),
             example=_smallest(kind, miss),
@@ -152,15 +158,17 @@ def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
     if clear and not is_telling(miss):
         miss = Miss(clear.problem, Outcome(clear.got), clear.right, clear.error)
         problem, where = clear.problem, setting(kind, clear.problem)
-    off = "its objective is too high" if kind.ties else "off"
     promised = kind.judging.promised_rtol(problem) > kind.judging.rounding(problem)
-    allowed = kind.judging.tolerance(problem)
-    excuse = f"{'it promises' if promised else 'rounding explains'} {allowed:.1g}"
+    allowed = f"{kind.judging.tolerance(problem):.1g}"
+    excuse = f"it promises {allowed}" if promised else f"rounding explains only {allowed}"
+    off = "Its objective is too high" if kind.ties else "In all it is off"
     off += f" by {percent(miss.error)}" if miss.error < np.finfo(float).max else ""
-    size = "; ".join(filter(None, [f"{off} {where}", excuse, _witness(kind, miss)]))
+    found = Analysis(kind, problem, miss.outcome, miss.right)
+    gives = found.in_words([f"column {j + 1}" for j in range(problem.d)])
     return Finding(
         verdict=Verdict.FAIL,
-        summary=f"{kind.name} is not {kind.description}: {size}",
+        summary=f"{kind.name} is not {kind.description}. On one data set {where}, it {gives}. "
+        f"{off}, where {excuse}",
         cause=cause or "Cause unknown.",
         diagnosed=bool(cause),
         remedy=_remedy(kind, miss),
@@ -209,7 +217,7 @@ def _witness(kind: Kind, miss: Miss) -> str:
     if not got.is_finite():
         return f"its answer is not allowed, and the right one has the objective {right:.6g}"
     shown = min(max(right.adjusted() - (got - right).adjusted() + 3, 6), 30)
-    return f"its objective is {got:.{shown}g}, and the right answer's {right:.{shown}g}"
+    return f"its objective is {got:.{shown}g}, and the right answer's is {right:.{shown}g}"
 
 
 def _of_batch(kind: Kind, miss: Miss, where: str, rng: Rng) -> Finding:

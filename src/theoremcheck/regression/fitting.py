@@ -133,16 +133,16 @@ def loss_divisor(loss: str, problem: Problem) -> float:
 def _read(reply: Reply, shapes: Shapes, may_have_intercept: bool) -> Answer:
     value = reply.value
     if isinstance(value, dict) and may_have_intercept and "b" in value.keys() - shapes.keys():
-        raise ValueError("returned w and b; if b is an intercept, declare the intercept")
+        raise ValueError("returned w and b. If b is an intercept, add --intercept")
     if isinstance(value, dict) and value.keys() >= shapes.keys():
         value = [value[name] for name in shapes]
     elif reply.loosely_shaped and isinstance(value, dict) and not value.keys() & shapes.keys():
         value = list(value.values()) if len(value) == len(shapes) else value
     elif len(shapes) == 1:
         if "w" in shapes and shapes["w"] and _is_weights_and_intercept(value):
-            declare = "if that is (w, b), declare the intercept"
-            remedy = declare if may_have_intercept else "return w alone"
-            raise ValueError(f"returned {shown(value)} for w; {remedy}")
+            declare = "If that is (w, b), add --intercept, or in Python intercept=True"
+            remedy = declare if may_have_intercept else "Return w alone"
+            raise ValueError(f"returned {shown(value)} for w. {remedy}")
         value = (value,)
     elif isinstance(value, np.ndarray) and value.ndim == 2:
         value = list(value.T if reply.loosely_shaped else value)  # R sets them side by side.

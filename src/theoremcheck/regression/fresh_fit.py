@@ -102,7 +102,9 @@ def fresh_fit(
             f"{wrap if unknown[0] in varied else 'Check the spelling'}."
         )
     for holder in varied.keys() & settings.keys():
-        raise DeclarationError(f"{holder} holds what the checks vary. Do not set it.")
+        raise DeclarationError(
+            f"{holder} is varied by the checks, so it cannot be set. Leave it out."
+        )
     if intercept is not None and intercept != settings.get("fit_intercept", intercept):
         raise DeclarationError("fit_intercept contradicts the intercept option. Give one of them.")
     data = ["X"] if kind.class_answer else ["X", "y"]

@@ -80,14 +80,16 @@ def refit(kind: Kind) -> Scenarios:
         return Refit(rows=rows, earlier=earlier, earlier_arguments=other, warm=warm)
 
     remembers, ignores = (
-        "A fit depends on the one before it.",
+        "A second fit depends on the first: the object keeps something that it should reset.",
         "set_params does not take full effect.",
     )
     cold = "A warm start changes the answer, and not only the time."
     family = {
         "on other data": Uses(partial(after, 0, False), remembers),
         "on another shape": Uses(partial(after, 1, False), remembers),
-        "beside another object": Uses(beside, "Two objects share their state."),
+        "beside another object": Uses(
+            beside, "Two objects share their state, as through an attribute of the class."
+        ),
         "with a warm start": Uses(partial(after, 0, True), cold),
     }
     with_arguments = {
@@ -141,8 +143,6 @@ ALL: Sequence[Family] = (predict, refit, frames, outputs, partial_fit)
 
 
 def examine(kind: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
-    if uses.excuse:
-        return Finding(verdict=Verdict.SKIP, summary=uses.excuse)
     make, compared = Maker(kind, rng), Comparison(kind)
     answered: list[tuple[Problem, Outcome]] = []
 
@@ -153,9 +153,11 @@ def examine(kind: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
     for fresh in make.everyday(build, SHAPES[:fits]):
         problem = fresh.but(use=uses.use(make, fresh, _new_rows(kind, fresh, rng)))
         compared.control = compared.control or problem
-        outcome = compared.fit(problem)
+        outcome = kind.fits.ask(problem) if uses.excuse else compared.fit(problem)
         if outcome.trouble == "not offered":
             return Finding(verdict=Verdict.SKIP, summary=f"it {outcome.message}")
+        if uses.excuse:
+            return Finding(verdict=Verdict.SKIP, summary=uses.excuse)
         if compared.miss:
             # A subject that is wrong anyway has another fault, with a cause of its own.
             plain = Comparison(kind).through([fresh.but(layout="plain")])

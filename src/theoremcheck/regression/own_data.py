@@ -48,8 +48,8 @@ def on_a_table(kind: Kind, table: Table, rng: Rng) -> Finding:
     outcome, names = found.outcome, table.names(kind)
     passed = Finding(verdict=Verdict.PASS, fits=1, fixed_inputs=True)
     if not found.is_far_off:
-        return replace(passed, summary=f"on {table.words} it keeps {_digits(found)}")
-    summary = f"on {table.words} it {found.in_words(names)}"
+        return replace(passed, summary=f"on {table.words}, {kind.name} keeps {_digits(found)}")
+    summary = f"on {table.words}, {kind.name} {found.in_words(names)}"
     told = [each for each in outcome.warnings if not (each in idle or each.is_numpys)]
     if told or outcome.trouble == "raised":
         summary += f", and warns “{told[0]}”" if told else ""
@@ -113,14 +113,32 @@ def as_given(kind: Kind, X: Array, y: Array, names: Sequence[str], rng: Rng) -> 
     if not found.verdict.red:
         closer = _closely(kind, chosen(problem), chosen, rng)
         found = closer if closer and closer.verdict.red else found
+    found = replace(found, position=_position(problem))
     if len(rows) == len(y):
         return found
     return replace(found, summary=f"{found.summary} (on {len(rows):,} evenly spaced rows)")
 
 
+def _position(problem: Problem) -> dict[str, float]:
+    """Where a table lies on the stress axes, by their knobs."""
+    X = problem.X[:, np.ptp(problem.X, axis=0) > 0]
+    if not X.size:
+        return {}
+    spreads = X.std(axis=0)
+    sigma = np.linalg.svdvals((X - X.mean(axis=0)) / spreads)
+    found = {
+        "ratio of scales": spreads.max() / spreads.min(),
+        "mean over spread": np.max(np.abs(X.mean(axis=0)) / spreads),
+        "size over difference": sigma[0] / max(sigma[-1], 1e-16 * sigma[0]),
+        "unit of X": np.median(spreads),
+        "unit of y": problem.y.std(),
+    }
+    return {knob: float(f"{value:.2g}") for knob, value in found.items()}
+
+
 def _unjudged(reason: str) -> Finding:
     return Finding(
-        verdict=Verdict.INCONCLUSIVE, summary=f"its fit to your data was not judged: {reason}"
+        verdict=Verdict.INCONCLUSIVE, summary=f"the fit to your data could not be judged: {reason}"
     )
 
 
@@ -131,7 +149,7 @@ def _digits(found: Analysis) -> str:
 def _at_its_defaults(kind: Kind, data: Problem, names: Sequence[str], posed: Change) -> Finding:
     problem = posed(data)
     if not kind.fits.in_domain(problem):
-        return _unjudged("they lie outside its declared domain")
+        return _unjudged("they lie outside the declared domain. Widen --domain, or leave it out")
     # In its own units, a column that is merely small would pass for a dependent one.
     if not kind.covers(posed(standardised(problem))):
         return _unjudged(
@@ -144,7 +162,7 @@ def _at_its_defaults(kind: Kind, data: Problem, names: Sequence[str], posed: Cha
         return _unjudged(f"there is no right answer, as {reason}")
     outcome = found.outcome
     if not found.is_far_off:
-        summary = f"it is right on your data, to {_digits(found)}"
+        summary = f"{kind.name} is right on your data, to {_digits(found)}"
         return Finding(verdict=Verdict.PASS, summary=summary, fits=1)
     if outcome.trouble != "died" and not found.is_solvable:
         return _unjudged(

@@ -26,7 +26,7 @@ _FITS_FOR_A_USERS_THEOREM = 2**16 + 2**10
 _WORDS = {
     "intercept": "an intercept",
     "weights": "sample weights",
-    "offset": "an offset",
+    "offset": "an offset= term",
     "sparse": "sparse input",
     "float32": "float32 input",
     "many_responses": "many responses at once",
@@ -44,12 +44,15 @@ def plan_of(kind: Kind, scope: Scope) -> Plan:
     offers = [*(design.probes(kind) if design else ()), *(() if kind.scalers else probes(kind))]
     if not (quick or kind.scalers):
         offers += _theorem_offers(kind, scope)
-    notes = [*_notes(kind), *(design.notes if design else [])]
+    asides = _asides(kind)
     if sum(offer.scenario == "your design" for offer in offers) > 1:
-        notes.append(design.how_simulated)
+        asides.append(design.how_simulated)
+    notes = [*_notes(kind), *(design.notes if design else []), *asides]
     make = Maker(kind, np.random.default_rng(0))
     plainest = map(kind.fits.call_for, make.everyday(make.problem, [(20, 3), (50, 10)]))
-    return Plan(offers, _profile(kind), notes, list(plainest), "the theorems" if quick else "")
+    return Plan(
+        offers, _profile(kind), notes, list(plainest), "the theorems" if quick else "", asides
+    )
 
 
 def _theorem_offers(kind: Kind, scope: Scope) -> Iterator[Offer]:
@@ -73,21 +76,26 @@ def _theorem_offers(kind: Kind, scope: Scope) -> Iterator[Offer]:
 
 
 def _notes(kind: Kind) -> list[str]:
-    allowances = {"": kind.rtol, " on sparse input": kind.sparse_rtol}
-    allowed = " and ".join(f"{rtol:g}{where}" for where, rtol in allowances.items() if rtol)
-    own = " and ".join(kind.own_arguments)
+    """Each narrows what a pass means."""
     careful = ", ".join(f"{name}={value!r}" for name, value in kind.careful.items())
     notes = {
-        f"is run with {careful}, but not under stress.": careful,
-        f"is allowed a relative error of {allowed}.": allowed,
+        f"was given {careful} to check its formula. Its defaults were tried on real and hard "
+        "data.": careful,
         "is checked on your table alone, by the fit of its last step to the scaled columns. The "
         "scalers are taken on trust.": kind.scalers,
-        "is randomised, so two calls need not agree.": kind.randomised,
         "is allowed to overwrite its inputs.": kind.overwrites,
-        f"is tried at many values of {own}, its own among them.": own,
     }
     told = (f"{kind.name} {note}" for note, applies in notes.items() if applies)
     return [*told, *kind.subject.notes, *kind.remarks]
+
+
+def _asides(kind: Kind) -> list[str]:
+    own = " and ".join(kind.own_arguments)
+    notes = {
+        "is randomised, so two calls need not agree.": kind.randomised,
+        f"is tried at many values of {own}, its own among them.": own,
+    }
+    return [f"{kind.name} {note}" for note, applies in notes.items() if applies]
 
 
 def _profile(kind: Kind) -> Profile:

@@ -113,3 +113,9 @@ def _as_integers(values: Array) -> tuple[Array, int]:
 def log(values: Array) -> Array:
     """NumPy's logarithm does not know decimals."""
     return np.array([each.ln() for each in values]) if values.dtype == object else np.log(values)
+
+
+def without_dust(values: Any) -> Any:
+    """For showing. High precision leaves a trace, such as 1e-120, where zero is right."""
+    largest = np.max(np.abs(values), initial=0)
+    return np.where(np.abs(values) < max(1e-90, 1e-50 * largest), 0.0, values)

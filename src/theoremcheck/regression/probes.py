@@ -11,7 +11,7 @@ from theoremcheck._base import Rng
 from theoremcheck.checks.effort import Appetite
 from theoremcheck.checks.verifiable import Offer, describe, seeded_offer
 from theoremcheck.decision.evidence import Verdict
-from theoremcheck.decision.wording import counted, percent
+from theoremcheck.decision.wording import counted
 from theoremcheck.record.schema import Finding
 
 from . import envelope, objects, own_data
@@ -45,7 +45,7 @@ def probes(kind: Kind) -> Iterator[Offer]:
     yield from _of("invariant", (-3, "Invariants"), kind.invariants, kind)
     if kind.is_object and not kind.class_answer:
         yield from _of("object", (-2, "The estimator as an object"), objects.ALL, kind)
-    yield from _of("stress", (-1, "The operating envelope"), kind.stresses, kind)
+    yield from _of("stress", (-1, "Hard data"), kind.stresses, kind)
 
 
 def _of(
@@ -146,8 +146,7 @@ def _holds(kind: Kind, invariant: Invariant, rng: Rng, fits: int) -> Finding:
             if compared.miss:
                 found = of_miss(kind, compared.miss, rng)
                 claim = agreement("violation", Verdict.FAIL, violation, tolerance, len(heard))
-                summary = f"broken by {percent(violation)}, as {found.summary}"
-                return replace(found, summary=summary, claims=[claim], fits=len(heard))
+                return replace(found, claims=[claim], fits=len(heard))
     except _Stop:
         if compared.miss:
             return replace(of_miss(kind, compared.miss, rng), fits=len(heard))

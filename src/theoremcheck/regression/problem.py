@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from theoremcheck._base import EPSILON, Array
+from theoremcheck.decision.wording import counted
 
 # "plain", "Fortran order", "strided", "integer", "float32", or for X alone, an integer type or:
 Layout = str
@@ -164,14 +165,14 @@ class Problem:
         return float(max(largest * (lever / smallest + 1 / self.total_weight), stacked))
 
     def __str__(self) -> str:
-        facts = [f"n={self.n}", f"d={self.d}"]
+        facts = [counted(self.n, "row"), counted(self.d, "column")]
         if self.rank < min(self.n - self.intercept, self.d):
             facts.append(f"X of rank {self.rank}")
         if self.sample_weight is not None:
             facts.append("weighted")
         if self.offset is not None:
-            facts.append("with an offset")
-        return ", ".join(facts if self.layout == "plain" else [*facts, self.layout])
+            facts.append("with an offset= term")
+        return ", ".join(facts if self.layout == "plain" else [*facts, f"{self.layout} input"])
 
 
 def once_per_problem(method: Function) -> Function:

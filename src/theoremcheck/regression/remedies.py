@@ -52,11 +52,11 @@ def remedy_for(
     others: list[Problem] | None = None
     for remedy in (each for each in _remedies(kind, wrong) if mends(each, wrong)):
         if fresh is None:
-            return f"{remedy.text}. It is then right on your data."
+            return f"{remedy.text}. Run that way, it was right on your data."
         if others is None:
             others = list(islice(filterfalse(is_right, fresh), _FRESH_FITS))
         if others and all(mends(remedy, each) for each in others):
-            return f"{remedy.text}. It is then right, on new data of this sort too."
+            return f"{remedy.text}. Run that way, it was right, on new data too."
     return ""
 
 

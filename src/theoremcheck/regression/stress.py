@@ -4,7 +4,7 @@ The problems are the same on every seed, so that two envelopes can be compared l
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
@@ -31,17 +31,22 @@ class Axis:
     """`build` stresses a mild problem to a level, in one of the `VARIANTS` ways.
 
     Along an axis `of_penalty`, the level is also the strength of the penalty. Along another, a
-    `strength` may stand in place of the kind's usual one.
+    `strength` may stand in place of the kind's usual one. The `situation` completes "When ...",
+    with {} for the level.
     """
 
     knob: str
     levels: Sequence[float]
     build: Callable[[Mild, float, int], Problem]
-    suffix: str = ""
+    _: KW_ONLY
     layout: Layout = "plain"
     weighted: bool = False
     of_penalty: bool = False
     strength: float | None = None
+    situation: str = ""
+
+    def when(self, situation: str) -> "Axis":
+        return replace(self, situation=situation)
 
     @property
     def needed(self) -> int:
@@ -85,7 +90,9 @@ def _mild(kind: Kind, rng: Rng, n: int, d: int) -> Problem:
 
 
 def _dense_and_sparse(kind: Kind, name: str, axis: Axis) -> Scenarios:
-    sparse = {f"{name}, sparse": replace(axis, layout="sparse")}
+    sparse = {
+        f"{name}, sparse": replace(axis, layout="sparse").when(f"X is sparse, and {axis.situation}")
+    }
     return {name: axis, **(sparse if kind.sparse else {})}
 
 
@@ -96,16 +103,17 @@ def both_ways(name: str, axis: Axis) -> Scenarios:
 def column_scales(kind: Kind) -> Scenarios:
     """Columns on very different scales.
 
-    Digits are counted against an exact answer, each coefficient weighted by the size of its column.
-    The subject is fragile where it keeps under 2 digits, without warning or raising, while the
-    yardstick keeps 6 (in float32, 4), and wherever it hangs or crashes.
+    Here and below, an answer is wrong if it has under 2 correct digits, with each coefficient
+    weighted by the size of its column. Code is fragile where it is wrong without a warning while a
+    sound method keeps 6 digits (in float32, 4), and wherever it hangs or crashes.
     """
 
     def build(mild: Mild, ratio: float, variant: int) -> Problem:
         problem = mild()
         return problem.but(X=problem.X * [[ratio, 1, 1], [1, 1 / ratio, 1]][variant])
 
-    return _dense_and_sparse(kind, "column scales", Axis("ratio of scales", RATIOS, build, ":1"))
+    axis = Axis("ratio of scales", RATIOS, build).when("one column is {} times the size of another")
+    return _dense_and_sparse(kind, "column scales", axis)
 
 
 def collinearity(kind: Kind) -> Scenarios:
@@ -117,7 +125,8 @@ def collinearity(kind: Kind) -> Scenarios:
         X[:, 1] = (1 - 1 / ratio) * X[:, 0] + X[:, 1] / ratio
         return problem.but(X=X)
 
-    return _dense_and_sparse(kind, "collinearity", Axis("size over difference", RATIOS, build))
+    axis = Axis("size over difference", RATIOS, build).when("two columns differ by 1 part in {}")
+    return _dense_and_sparse(kind, "collinearity", axis)
 
 
 def offset(kind: Kind) -> Scenarios:
@@ -133,9 +142,10 @@ def offset(kind: Kind) -> Scenarios:
         X = problem.X + offset
         return problem.but(X=X if problem.intercept else np.insert(X, 0, 1.0, axis=1))
 
-    axis = Axis("mean over spread", RATIOS, build)
+    axis = Axis("mean over spread", RATIOS, build).when("a column's mean is {} times its spread")
     # With no other column to make progress on, an iteration can stall and call that convergence.
-    lone = {"offset of the only column": replace(axis, build=alone)} if kind.iterative else {}
+    only = replace(axis, build=alone).when("the only column's mean is {} times its spread")
+    lone = {"offset of the only column": only} if kind.iterative else {}
     return _dense_and_sparse(kind, "offset", axis) | lone
 
 
@@ -146,7 +156,9 @@ def units(kind: Kind) -> Scenarios:
         problem = mild()
         return problem.but(X=unit * problem.X, y=unit * problem.y)
 
-    return both_ways("units", Axis("unit of X and y", LARGE, build))
+    return both_ways(
+        "units", Axis("unit of X and y", LARGE, build).when("X and y are both around {}")
+    )
 
 
 def design_units(kind: Kind) -> Scenarios:
@@ -156,7 +168,9 @@ def design_units(kind: Kind) -> Scenarios:
         problem = mild()
         return problem.but(X=unit * problem.X)
 
-    return both_ways("units of X", Axis("unit of X", LARGE, build))
+    return both_ways(
+        "units of X", Axis("unit of X", LARGE, build).when("the values in X are around {}")
+    )
 
 
 def label_units(kind: Kind) -> Scenarios:
@@ -166,7 +180,7 @@ def label_units(kind: Kind) -> Scenarios:
         problem = mild()
         return problem.but(y=unit * problem.y)
 
-    return both_ways("units of y", Axis("unit of y", LARGE, build))
+    return both_ways("units of y", Axis("unit of y", LARGE, build).when("y is around {}"))
 
 
 def penalty(kind: Kind) -> Scenarios:
@@ -175,7 +189,8 @@ def penalty(kind: Kind) -> Scenarios:
     def build(mild: Mild, strength: float, variant: int) -> Problem:
         return mild(6, 10, seed=0) if variant else mild()
 
-    return {"tiny penalties": Axis("penalty over σ²", SMALL, build, of_penalty=True)}
+    axis = Axis("penalty over σ²", SMALL, build, of_penalty=True)
+    return {"tiny penalties": axis.when("the penalty is {} times the least eigenvalue of XᵀX")}
 
 
 def weights(kind: Kind) -> Scenarios:
@@ -185,7 +200,7 @@ def weights(kind: Kind) -> Scenarios:
         weights = size * np.random.default_rng(variant).uniform(0.5, 2, _ROWS)
         return mild().but(sample_weight=weights)
 
-    axis = Axis("weight", LARGE, build, weighted=True)
+    axis = Axis("weight", LARGE, build, weighted=True).when("the sample weights are around {}")
     return both_ways("weights", axis) if kind.weights else {}
 
 
@@ -199,8 +214,8 @@ def float32_rows(kind: Kind) -> Scenarios:
 
     # An odd number of rows keeps medians from tying.
     levels = [10**power + kind.ties for power in range(2, 6)]
-    axis = Axis("rows", [n for n in levels if n <= kind.most_exact_rows], build, " rows", "float32")
-    return {"rows in float32": axis} if kind.float32 else {}
+    axis = Axis("rows", [n for n in levels if n <= kind.most_exact_rows], build, layout="float32")
+    return {"rows in float32": axis.when("there are {} rows in float32")} if kind.float32 else {}
 
 
 def dependent_rows(kind: Kind) -> Scenarios:
@@ -211,7 +226,8 @@ def dependent_rows(kind: Kind) -> Scenarios:
         X = np.column_stack([np.ones(len(index)), np.eye(groups)[index % groups]])
         return mild().but(X=X, y=index % 7 + 2.0 * (index % groups))
 
-    return {"dependent columns": Axis("rows", [30, 100, 300, 1000, 3000, 10000], build, " rows")}
+    axis = Axis("rows", [30, 100, 300, 1000, 3000, 10000], build)
+    return {"dependent columns": axis.when("X has {} rows, a column of ones and all the dummies")}
 
 
 def integers(kind: Kind) -> Scenarios:
@@ -228,7 +244,8 @@ def integers(kind: Kind) -> Scenarios:
         levels = [
             10.0**power for power in range(0, 19, 1 + len(str(most)) // 5) if 10**power < most
         ]
-        return Axis("largest entry", [*levels, float(most)], build, layout=dtype)
+        found = Axis("largest entry", [*levels, float(most)], build, layout=dtype)
+        return found.when(f"X is of type {dtype}, with entries up to {{}}")
 
     return {dtype: axis(dtype) for dtype in INTEGER_TYPES}
 

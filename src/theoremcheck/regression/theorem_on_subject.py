@@ -71,12 +71,17 @@ def examine_on(
         summary = f"this theorem needs {run.fit.lacks}, which it does not take"
         return Finding(verdict=Verdict.SKIP, summary=summary, fits=found.fits)
     if found.verdict == Verdict.SKIP:
-        short = "its claims need more fits than are allowed: --max-fits allows more"
+        short = "this theorem needs more fits than were allowed. Raise --max-fits to check it"
         return replace(found, claims=[], summary=short if run.fit.made else found.summary)
     if not (own or theorem.in_catalogue):
-        summary = "it cannot make the fits of any claim, within its domain and the fits allowed"
+        summary = (
+            "this theorem asks for fits outside the declared domain, or for more than --max-fits "
+            "allows"
+        )
         return replace(found, verdict=Verdict.SKIP, summary=summary)
-    outcome = f"{counted(len(own), 'claim')} upheld on them" if own else "no claim judged on them"
+    outcome = (
+        f"those fits uphold {counted(len(own), 'claim')}" if own else "too few to judge a claim"
+    )
     return replace(found, summary=f"{found.summary}; {outcome}")
 
 
@@ -173,7 +178,7 @@ class _Run:
         if affordable == asked:
             return found
         if found.verdict == Verdict.INCONCLUSIVE:
-            note = "too few fits to decide: --max-fits allows more"
+            note = "the fits were too few to decide. Raise --max-fits"
             verdict = Verdict.SKIP if self._known_true else found.verdict
             return replace(found, verdict=verdict, note=note)
         return replace(found, note="", little_headroom=False) if found.little_headroom else found
@@ -202,6 +207,8 @@ class _Run:
         if not (self._known_true or gap <= 10 * allowed):
             return red
         if self._of_reference(red.label, arguments).verdict == red.verdict:
-            return replace(red, note="so it is for the built-in estimator too")
-        note = "this claim is finer than the accuracy that it is allowed"
+            return replace(
+                red, note="the built-in estimator gets the same verdict, so check the theorem"
+            )
+        note = "not judged, since this claim needs more digits than the solver is held to"
         return replace(red, verdict=Verdict.SKIP, note=note)

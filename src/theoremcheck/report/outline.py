@@ -1,10 +1,12 @@
 """A record arranged as a book: chapters, theorems and rows of evidence."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
 from theoremcheck.decision.evidence import Evidence, Verdict, worst
+from theoremcheck.decision.wording import sentence
 from theoremcheck.record.schema import BUILT_IN, Description, Record, Result
 
 _LAST = (10**6, 0)
@@ -95,45 +97,53 @@ def troubles(record: Record) -> list[list[Result]]:
     groups: dict[tuple[object, ...], list[Result]] = {}
     for result in record.results:
         if result.verdict.severity > Verdict.PASS.severity:
-            reason = result.cause or result.symptom or result.theorem
+            reason = result.cause or re.sub(r"[\d.]+", "", result.symptom) or result.theorem
             if result.verdict == Verdict.FRAGILE:
-                reason = result.symptom or result.name
+                reason = result.remedy or result.symptom or result.theorem
             if result.theorem == OWN_DATA:
                 reason = OWN_DATA
             groups.setdefault((result.subject, result.verdict, reason, result.known), []).append(
                 result
             )
-    # The member with the smallest example speaks for its group.
-    members = [sorted(g, key=lambda r: (not r.example, len(r.example))) for g in groups.values()]
+
+    def place(result: Result) -> tuple[object, ...]:
+        """Real columns come first, and then the plainest checks."""
+        about = record.theorems.get(result.theorem)
+        scenarios = (
+            about.scenarios if about and result.scenario in about.scenarios else [result.scenario]
+        )
+        return (
+            result.theorem != REAL_COLUMNS,
+            about.order if about else _LAST,
+            scenarios.index(result.scenario),
+        )
 
     def urgency(group: list[Result]) -> tuple[object, ...]:
-        """The user's own data come first, and then the inputs that are most like them."""
+        """The user's own data come first."""
         first = group[0]
-        about = record.theorems.get(first.theorem)
-        place = (
-            (
-                about.order,
-                first.scenario in about.scenarios and about.scenarios.index(first.scenario),
-            )
-            if about
-            else (_LAST, 0)
-        )
-        if first.verdict == Verdict.FRAGILE:
-            return (
-                first.theorem != OWN_DATA,
-                -first.verdict.severity,
-                first.theorem != REAL_COLUMNS,
-                place,
-            )
-        return first.theorem != OWN_DATA, -first.verdict.severity, -len(group), place
+        if first.verdict in (Verdict.FAIL, Verdict.ERROR):
+            return first.theorem != OWN_DATA, -len(Verdict), -len(group), place(first)
+        return first.theorem != OWN_DATA, -first.verdict.severity, 0, place(first)
 
-    return sorted(members, key=urgency)
+    def speaks_first(result: Result) -> tuple[object, ...]:
+        """Of wrong answers, the one with the smallest example."""
+        is_wrong = result.verdict == Verdict.FAIL
+        return (not result.example, len(result.example)) if is_wrong else place(result)
+
+    return sorted((sorted(each, key=speaks_first) for each in groups.values()), key=urgency)
 
 
 def main_finding(groups: list[list[Result]], subject: str) -> str:
     """The worst of a subject's troubles, in a sentence."""
     first = next((group[0] for group in groups if group[0].subject == subject), None)
-    return "" if first is None else first.cause if first.diagnosed else first.summary
+    if first is None:
+        return ""
+    return first.cause if first.diagnosed else sentence(first.summary, [subject])
+
+
+def title_of(record: Record, result: Result) -> str:
+    about = record.theorems.get(result.theorem)
+    return f"{about.title if about else result.theorem} ({result.scenario})"
 
 
 def fewest_digits(record: Record, subject: str) -> float | None:
@@ -146,4 +156,4 @@ def accuracy(record: Record, subject: str) -> str:
     """What the subject was allowed, in words that follow "to within"."""
     if (kept := fewest_digits(record, subject)) is None:
         return record.profiles[subject].accuracy
-    return f"the error of its own stopping rule: it keeps {kept:g} correct digits or more"
+    return f"the error of its own stopping rule, which leaves {kept:g} correct digits or more"

@@ -12,8 +12,9 @@ from theoremcheck.record.destination import OLD_PAGE
 from theoremcheck.record.schema import BUILT_IN, Record
 from theoremcheck.record.study import StudySummary
 
-from . import images, outline, study_page, study_tables
+from . import answer, images, outline, safety, study_page, study_tables
 from .plots import plots_of
+from .vocabulary import VOCABULARY
 
 _SIGNS = {
     Verdict.PASS: "✓",
@@ -43,6 +44,10 @@ _TEMPLATES.globals |= {
     "OWN_DATA": outline.OWN_DATA,
     "SIGNS": _SIGNS,
     "accuracy": outline.accuracy,
+    "answer": answer,
+    "main_finding": outline.main_finding,
+    "ranges": safety.ranges,
+    "title_of": outline.title_of,
     "grouped": grouped,
     "study_page": study_page,
     "study_tables": study_tables,
@@ -75,6 +80,7 @@ def report_page(record: Record) -> str:
         counterexamples=sum(r.counterexample and not r.verdict.red for r in record.results),
         false_alarm=sum(claim.parts for claim in claims) * FALSE_FAIL_RATE,
         false_pass=FALSE_PASS_RATE,
+        vocabulary=VOCABULARY,
     )
 
 

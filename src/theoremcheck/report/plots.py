@@ -6,6 +6,8 @@ from theoremcheck.claims.plots import Plot, Series, Style
 from theoremcheck.decision.evidence import Evidence, Point
 from theoremcheck.record.schema import Envelope, Result
 
+from .answer import told
+
 _MOST_CURVES = 4
 _READING = "Bars are the intervals that decide a pass; grey ticks below mark the margin."
 
@@ -14,7 +16,11 @@ def plots_of(results: Sequence[Result], *, automatic: bool) -> list[tuple[str, P
     """The figures of one theorem, each with the subject that it is about, if it is about one."""
     made = [plot for result in results for plot in result.plots]
     plots = [("", plot) for plot in made or (_against_theory(results) if automatic else [])]
-    return plots + [(r.subject, _envelope(r, r.envelope)) for r in results if r.envelope]
+    return plots + [
+        (r.subject, _envelope(r, r.envelope))
+        for r in results
+        if r.envelope and r.envelope.levels[1:]
+    ]
 
 
 def series_of(label: str, x: Sequence[float], points: Sequence[Point]) -> Series:
@@ -58,22 +64,22 @@ def _envelope(result: Result, envelope: Envelope) -> Plot:
     levels = envelope.levels
     x = [level.value for level in levels]
     series = [
-        Series.of("the subject", x, [level.digits for level in levels]),
+        Series.of(result.subject, x, [level.digits for level in levels]),
         Series.of(envelope.yardstick, x, [level.yardstick for level in levels], "dashed"),
     ]
     flagged = {
-        "warned or stopped": [level for level in levels if level.signal],
-        "silently wrong": [level for level in levels if level.silently_wrong],
+        "with a warning or an error": [level for level in levels if level.signal],
+        "wrong, with no warning": [level for level in levels if level.silently_wrong],
     }
     for label, group in flagged.items():
         if group:
             digits = [level.digits for level in group]
-            style: Style = "alarm" if label == "silently wrong" else "notice"
+            style: Style = "alarm" if label == "wrong, with no warning" else "notice"
             series.append(Series.of(label, [level.value for level in group], digits, style))
     return Plot(
-        f"{result.subject}, {result.scenario}: {result.summary}.",
+        told(result),
         series,
-        x_label=envelope.knob,
+        x_label=f"x, when {envelope.when('x')}",
         y_label="correct digits",
         log_x=True,
         y_range=(-0.6, 16.6),

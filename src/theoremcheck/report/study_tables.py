@@ -142,7 +142,12 @@ def best_of(study: StudySummary) -> tuple[str, dict[tuple[Any, ...], str]]:
         best = [row.method for row in rows if row.best]
         some = best[0] if len(best) == 1 else f"tied: {', '.join(best)}"
         found[cell] = "" if len(rows) < 2 else "tied" if len(best) == len(rows) else some
-    return {math.inf: "highest", -math.inf: "lowest"}.get(goal, f"nearest {goal:g}"), found
+    if goal == math.inf:
+        # With no truth, nothing says whether to reject is right.
+        return "best: highest, or if the truth is 0, nearest α" if any(
+            study.truths
+        ) else "highest", found
+    return "best: lowest" if goal == -math.inf else f"best: nearest {goal:g}", found
 
 
 def _flat(study: StudySummary, digits: int | None = None) -> list[tuple[list[Any], list[str]]]:

@@ -11,49 +11,49 @@ from theoremcheck.decision.wording import counted
 from theoremcheck.record.comparison import Comparison, grouped
 from theoremcheck.record.schema import Record, Result
 
-from . import outline
+from . import answer, outline
 from .escaping import printable
 
 _COLOURS = {"PASS": "green", "FAIL": "red", "ERROR": "red", "REGRESSION": "red", "CHANGE": "cyan"}
-_MOST_FINDINGS, _MOST_NAMES, _LONGEST_EXAMPLE = 8, 4, 1100
-_MOST_REPLAYED = 1
+_MOST_FINDINGS, _MOST_SCRIPTS, _LONGEST_EXAMPLE, _WIDEST = 5, 2, 1100, 110
+_UNBROKEN = ("    ", "Replay: ")
 
 
-def _show(tag: str, lines: list[str]) -> None:
-    width = max(len(tag) + 2, 9) if tag else 0
-    body = textwrap.indent(printable("\n".join(filter(None, lines))), " " * width).lstrip(" ")
-    heading = Text(tag.ljust(width), f"bold {_COLOURS.get(tag, 'yellow')}")
-    Console(soft_wrap=True, highlight=False).print(heading + Text(body, "not bold default"))
+def _show(tag: str, lines: list[str], colour: str = "") -> None:
+    """On a screen, prose is wrapped. A command or a script stays whole, to be copied."""
+    console, margin = Console(soft_wrap=True, highlight=False), max(len(tag) + 2, 9) if tag else 0
+    lines = printable("\n".join(filter(None, lines))).split("\n")
+    if console.is_terminal:
+        width = max(min(console.width, _WIDEST) - margin, 30)
+        lines = [
+            each
+            if each.startswith(_UNBROKEN)
+            else textwrap.fill(each, width, break_on_hyphens=False)
+            for each in lines
+        ]
+    body = textwrap.indent("\n".join(lines), " " * margin).lstrip(" ")
+    heading = Text(tag.ljust(margin), f"bold {_COLOURS.get(colour or tag, 'yellow')}")
+    console.print(heading + Text(body, "not bold default"))
 
 
-def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:_MOST_NAMES]) + (", …" if len(names) > _MOST_NAMES else "")
+def explanation(result: Result) -> list[str]:
+    """On what data, what came out, what is right, why, and what to do."""
+    cause = f"Cause: {result.cause}" if result.diagnosed else result.cause
+    to_do = answer.to_do(result)
+    return [answer.told(result), *_coefficients(result), cause, to_do and f"What to do: {to_do}"]
 
 
-def _alike(results: list[Result]) -> str:
-    names = _some([result.theorem for result in results])
-    return f"{len(results)} more alike, in {names}." if results else ""
-
-
-def _finding(group: list[Result]) -> Iterator[str]:
+def _finding(group: list[Result], with_script: bool) -> list[str]:
     first = group[0]
-    if first.verdict == Verdict.FRAGILE:
-        yield f"{first.subject}, {first.scenario}: {first.summary}"
-    else:
-        yield f"{first.name}: {first.summary}"
-    yield from coefficient_lines(first)
-    yield first.cause
-    yield first.remedy and f"Remedy: {first.remedy}"
-    yield _alike(group[1:])
-    if len(first.example) > _LONGEST_EXAMPLE:
-        yield "The smallest case found is long: --report FILE.html keeps it."
-    elif first.example:
-        yield "Smallest case found:\n" + textwrap.indent(first.example, "    ")
-    yield f"Replay: {first.replay}"
+    lines = [*explanation(first), answer.alike(group)]
+    if with_script and len(first.example) > _LONGEST_EXAMPLE:
+        lines.append("The smallest case found is long. Add --report FILE.html to get it.")
+    elif with_script and first.example:
+        lines.append("Smallest case found:\n" + textwrap.indent(first.example, "    "))
+    return [*lines, first.replay and f"Replay: {first.replay}"]
 
 
-def coefficient_lines(result: Result) -> list[str]:
+def _coefficients(result: Result) -> list[str]:
     rows = [(each.name, f"{each.got:.6g}", f"{each.right:.6g}") for each in result.coefficients]
     width = max((len(name) for name, _, _ in rows), default=0)
     header = [("column", "got", "right")] if rows else []
@@ -64,55 +64,46 @@ def coefficient_lines(result: Result) -> list[str]:
 
 def figures_of(record: Record) -> list[str]:
     """Of each claim that did not fail, since a failure has shown its own."""
-    return [
-        printable(f"{result.name} {claim!r}")
-        for result in record.results
-        for claim in result.claims
-        if not result.verdict.red
-    ]
+
+    def spelled(result: Result) -> Iterator[str]:
+        for claim in result.claims:
+            is_meant = result.counterexample and claim.verdict == Verdict.FAIL
+            yield f"fails, as it must: {claim.description}" if is_meant else repr(claim)
+
+    green = (each for each in record.results if not each.verdict.red)
+    return [printable(f"{result.name} {text}") for result in green for text in spelled(result)]
 
 
-def show_verification(record: Record) -> None:
-    """Each fault once, then a line of totals."""
-    groups = [group for group in outline.troubles(record) if not group[0].known]
-    for group in outline.troubles(record):
-        if why := group[0].known:
-            _show("KNOWN", [f"{next(_finding(group))} ({why})", _alike(group[1:])])
-    for group in groups[:_MOST_FINDINGS]:
-        _show(group[0].verdict.upper(), list(_finding(group)))
-    for group in groups[_MOST_FINDINGS:]:
-        _show(
-            group[0].verdict.upper(),
-            [next(_finding(group)), group[0].remedy and f"Remedy: {group[0].remedy}"],
-        )
-    for note in _notes(record):
+def show_verification(record: Record, verbose: bool = False) -> None:
+    """Each fault once, and then the answer."""
+    troubles = outline.troubles(record)
+    groups = [group for group in troubles if not group[0].known]
+    shown = groups if verbose else groups[:_MOST_FINDINGS]
+    for place, group in enumerate(shown):
+        is_red = group[0].verdict.red and place < _MOST_SCRIPTS
+        _show(group[0].verdict.upper(), _finding(group, verbose or is_red or len(groups) == 1))
+    if rest := [each for group in groups[len(shown) :] for each in group]:
+        more = f"It also goes wrong {answer.places(rest)}. Add -v to see each of those."
+        _show(worst(each.verdict for each in rest).upper(), [more])
+    for first, *others in (group for group in troubles if group[0].known):
+        count = f", and {len(others)} more" if others else ""
+        _show("KNOWN", [f"{first.name}{count} ({first.known}): {answer.told(first)}"])
+    for note in [*answer.caveats(record), *(answer.asides(record) if verbose else ())]:
         _show("NOTE", [note])
-    for line in figures_of(record) if len(record.results) <= _MOST_REPLAYED else ():
-        _show("", [line])
-    for name, profile in record.profiles.items():
-        unchecked = f" Not checked: {', '.join(profile.unchecked)}." if profile.unchecked else ""
-        accuracy = outline.accuracy(record, name)
-        _show("", [f"{name} was held to {profile.kind}, to within {accuracy}.{unchecked}"])
-
-    totals = ", ".join(f"{count} {verdict}" for verdict, count in outline.counts(record).items())
-    fits = sum(result.fits for result in record.results)
-    batched = sum(result.batched_fits for result in record.results)
-    compared = f"{counted(fits, 'fit')} compared" + (
-        f", and {batched:,} more in batches" if batched else ""
-    )
-    if not fits and (draws := sum(c.draws for result in record.results for c in result.claims)):
-        compared = f"{draws:,} draws or cases judged"
-    lines = [f"{', '.join(outline.subjects(record))}: {totals}; {compared}."]
-    # Fragile with no envelope means that an everyday fit was wrong, and warned.
-    wrong = (
-        r.verdict.red or (r.verdict == Verdict.FRAGILE and not r.envelope) for r in record.results
-    )
-    if fits > 100 and not any(wrong):
-        lines.append(f"A fault on 1 such fit in {fits // 7:,} would almost surely have shown.")
-    _show("", [*lines, record.extent])
+    if len(record.results) == 1 and record.results[0].verdict == Verdict.PASS:
+        _show("", figures_of(record) or [answer.told(record.results[0])])
+    for subject in outline.subjects(record) or record.profiles:
+        said = answer.answer(record, subject)
+        _show("VERDICT", [said.headline, *said.basis, _extent(record)], said.verdict.upper())
 
 
-def show_totals(record: Record) -> None:
+def _extent(record: Record) -> str:
+    counts = outline.counts(record)
+    totals = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
+    return f"{record.extent} In all: {totals}." if counts.keys() - {Verdict.PASS} else record.extent
+
+
+def show_totals(record: Record, verbose: bool = False) -> None:
     """A line for each of many subjects, and its first finding."""
     troubles = outline.troubles(record)
     for subject in outline.subjects(record):
@@ -120,36 +111,9 @@ def show_totals(record: Record) -> None:
         totals = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
         finding = outline.main_finding(troubles, subject)
         _show(worst(counts).upper(), [f"{subject}: {totals}", finding])
-    for note in record.notes:
+    for note in (each for each in record.notes if verbose or each not in record.asides):
         _show("NOTE", [note])
     _show("", [record.extent])
-
-
-def _notes(record: Record) -> Iterator[str]:
-    """All that a verdict which is not red should still mention."""
-    for result in record.results:
-        levels = result.envelope.levels if result.envelope else []
-        eventful = any(level.signal or not level.right for level in levels)
-        eventful |= bool(result.symptom)
-        if (eventful or result.theorem == outline.OWN_DATA) and result.verdict in ("pass", "skip"):
-            yield f"{result.subject}, {result.scenario}: {result.summary}"
-    if not record.judged:
-        for reason in dict.fromkeys(result.summary for result in record.results):
-            yield f"Nothing was checked: {reason}."
-    yield from record.notes
-    stale = {(r.subject, r.known) for r in record.results if r.known}
-    stale -= {(r.subject, r.known) for r in record.results if r.verdict not in ("pass", "skip")}
-    for subject, why in sorted(stale):
-        yield f"{subject}: the known failure “{why}” did not occur"
-    claims = [(result, claim) for result in record.results for claim in result.claims]
-    if left := [r.name for r, claim in claims if claim.put_off]:
-        names = _some(left)
-        yield f"{counted(len(left), 'claim')} not judged in a search, but elsewhere: {names}."
-    if borrowed := [r.name for r, claim in claims if claim.of_reference]:
-        names = _some(borrowed)
-        yield f"{counted(len(borrowed), 'claim')} judged on the built-in estimator alone: {names}."
-    if count := sum(claim.little_headroom for _, claim in claims):
-        yield f"{count} claims passed with little headroom: another seed may need more draws."
 
 
 def _changes(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
@@ -158,8 +122,8 @@ def _changes(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
             result, details = first.result, []
             if first.regression:
                 details = [result.cause, result.replay and f"Replay: {result.replay}"]
-            headline = f"{result.subject}, {result.name}: {first.text}"
-            yield tag, [headline, _alike([change.result for change in rest]), *details]
+            more = f"{counted(len(rest), 'more check')} changed in the same way." if rest else ""
+            yield tag, [f"{result.subject}, {result.name}: {first.text}", more, *details]
     yield "", [*comparison.context, f"{comparison.headline}."]
 
 
@@ -177,10 +141,10 @@ def comparison_lines(comparison: Comparison) -> list[str]:
 
 def session_notes(record: Record) -> list[str]:
     """What a green pytest run should still mention."""
-    fragile = [result for result in record.results if result.verdict == Verdict.FRAGILE]
+    fragile = (g for g in outline.troubles(record) if g[0].verdict == Verdict.FRAGILE)
     notes = [
-        f"FRAGILE {each.subject}, {each.scenario}: {each.summary}. {each.remedy}".strip()
-        for each in fragile
+        " ".join(filter(None, ["FRAGILE", answer.told(g[0]), g[0].remedy, answer.alike(g)]))
+        for g in fragile
     ]
     for name in record.profiles:
         if outline.fewest_digits(record, name) is not None:
@@ -189,7 +153,8 @@ def session_notes(record: Record) -> list[str]:
     parts = {(r.name, c.label): c.parts for r in record.results for c in r.claims}
     if (total := sum(parts.values())) > CAPACITY:
         notes.append(
-            f"{total:,} random comparisons: past {CAPACITY:,}, a false alarm may come more than "
-            "once in 1,000 runs."
+            f"This run makes {total:,} random comparisons. With more than {CAPACITY:,}, a false "
+            "alarm may come more than once in 1,000 runs."
         )
-    return [printable(note) for note in [*notes, *_notes(record), record.extent]]
+    told = [*notes, *answer.caveats(record), *answer.asides(record), record.extent]
+    return [printable(note) for note in told]

@@ -91,7 +91,11 @@ def constant(kind: Kind) -> stress.Scenarios:
         problem = mild(int(rows))
         return problem.but(X=np.insert(problem.X, 0, [0.1, 19.99][variant], axis=1))
 
-    return {"a constant column": stress.Axis("rows", [3, 10, 30, 100, 300], build, " rows")}
+    return {
+        "a constant column": stress.Axis("rows", [3, 10, 30, 100, 300], build).when(
+            "a column of {} rows is constant"
+        )
+    }
 
 
 class Scaler(Kind):

@@ -1,6 +1,7 @@
 """What a method returns, as numbers: for each estimand, a dict by column."""
 
 import math
+import re
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -19,6 +20,13 @@ ALLOWED: dict[str, Callable[[float], bool]] = {
 }
 FIELDS = tuple(ALLOWED)
 OUR_COLUMNS = {"rep", "method", "estimand", "truth", "error", "warning"}
+# An output of such a name would be kept, and silently not used.
+_LIKE_OURS = {
+    "se": r"b?se|s(td|tandard)?[_. ]?err(or)?",
+    "p": r"p[_ -]?val(ue)?s?",
+    "low": r"((ci|conf)[_.]?)?(lo|low|lower|lwr)([_.]ci)?|lcl",
+    "high": r"((ci|conf)[_.]?)?(hi|high|upper|upr)([_.]ci)?|ucl",
+}
 _FORMS = (
     'Return an estimate, a tuple (estimate, se), {"p": p} for a test, or a dict with estimate and '
     "any of se, low and high, p, df and numbers of your own"
@@ -33,10 +41,16 @@ class _Unreadable(Exception):
     """The message says what to do."""
 
 
+class Absent(DeclarationError):
+    """A fitted model has no coefficient of some name, as when a level of a factor was not drawn."""
+
+
 def read(method: str, returned: Any, estimands: Sequence[str]) -> list[dict[str, float]]:
     try:
         return _of_each(returned, estimands) if estimands else [_of_one(returned)]
     except _Unreadable as advice:
+        if _is_fitted(returned) and estimands:
+            raise Absent(f"The method {method} returned a fitted model. {advice}.") from None
         shown = "a fitted model" if _is_fitted(returned) else reprlib.repr(returned)
         raise DeclarationError(f"The method {method} returned {shown}. {advice}.") from None
 
@@ -61,6 +75,8 @@ def fault_of(given: Mapping[str, float]) -> str:
 def _of_each(returned: Any, estimands: Sequence[str]) -> list[dict[str, float]]:
     if _is_fitted(returned):
         return _of_a_model(returned, estimands)
+    if returned is None or (isinstance(returned, float) and math.isnan(returned)):
+        return [{"estimate": math.nan} for _ in estimands]
     if not hasattr(returned, "keys"):
         raise _Unreadable(f"Return a dict with the estimands {', '.join(estimands)}")
     given = dict(returned)
@@ -98,6 +114,11 @@ def _of_one(returned: Any, estimand: str = "") -> dict[str, float]:
     given = returned._asdict() if hasattr(returned, "_asdict") else dict(returned)
     if "p.value" in given:  # One of R's tests.
         return {"p": _number(given["p.value"])}
+    for ours, likes in _LIKE_OURS.items():
+        for name in (k for k in given if ours not in given and re.fullmatch(likes, str(k).lower())):
+            raise _Unreadable(
+                f"If {name} is its {ours}, name it {ours}. If not, give it another name"
+            )
     if "estimate" not in given and given.keys() & ALLOWED.keys() != {"p"}:
         raise _Unreadable(_FORMS if estimand else f"{_FORMS}. {_FOR_TWO}")
     if ("low" in given) != ("high" in given):
@@ -117,17 +138,24 @@ def _of_a_pair(returned: Any) -> dict[str, float]:
 
 
 def _is_fitted(returned: Any) -> bool:
-    return type(returned) is not dict and hasattr(returned, "params") and hasattr(returned, "bse")
+    return not hasattr(returned, "keys") and hasattr(returned, "params")
 
 
 def _of_a_model(result: Any, estimands: Sequence[str]) -> list[dict[str, float]]:
     """With its degrees of freedom, its intervals follow at any level."""
     names = getattr(result.params, "index", None)
     if names is None:
-        names = getattr(result, "exog_names", None) or result.model.exog_names
-    _require_all(estimands, names := list(names))
-    columns = {"estimate": result.params, "se": result.bse, "p": result.pvalues}
-    columns = {part: np.asarray(values).tolist() for part, values in columns.items()}
+        owners = (result, getattr(result, "model", None))
+        names = next(filter(None, (getattr(each, "exog_names", None) for each in owners)), [])
+    # A mixed model's further parameters are on another scale than its summary shows.
+    names = list(names)[: len(getattr(result, "fe_params", result.params))]
+    _require_all(estimands, names)
+    members = {"estimate": "params", "se": "bse", "p": "pvalues"}
+    columns = {
+        k: np.asarray(getattr(result, it)).tolist()
+        for k, it in members.items()
+        if hasattr(result, it)
+    }
     df = getattr(result, "df_resid_inference", None) or getattr(result, "df_resid", None)
     freedom = {"df": float(df)} if getattr(result, "use_t", False) and df else {}
     places = (names.index(name) for name in estimands)

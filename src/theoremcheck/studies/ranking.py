@@ -14,18 +14,22 @@ def unbeaten(estimates: Estimates, measure: str) -> Array | None:
     count, goal = len(estimates.methods), goal_of(measure, estimates.level)
     if goal is None or count < 2:
         return None
+    goals = np.full(len(estimates.n), goal)
+    if measure == "power":
+        # Where there is no effect, a test should reject as often as α, and no more.
+        effects = estimates.total(np.broadcast_to(estimates.truth, len(estimates.group)) != 0)
+        goals[np.repeat(effects.reshape(-1, count).sum(axis=1) == 0, count)] = 1 - estimates.level
     with np.errstate(all="ignore"):
-        value = estimates.measure(measure, estimates.methods[0])[0]
-        loss = np.abs(value - goal) if np.isfinite(goal) else -np.sign(goal) * value
+        value, is_a_point = estimates.measure(measure, estimates.methods[0])[0], np.isfinite(goals)
+        loss = np.where(is_a_point, np.abs(value - goals), -np.sign(goals) * value)
         places = np.nan_to_num(loss, nan=np.inf).reshape(-1, count).argmin(axis=1)
         leader = np.repeat(np.arange(len(places)) * count + places, count)
         critical = ndtri(1 - 0.05 / (count * (count - 1)))
         gap, error = _combined(estimates, measure, leader, 1)
-        beaten = np.abs(gap) > critical * error
-        if np.isfinite(goal):
-            # Nor may the two lie equally far from the goal, on opposite sides of it.
-            error = _combined(estimates, measure, leader, -1)[1]
-            beaten &= np.abs(value + value[leader] - 2 * goal) > critical * error
+        # Nor may the two lie equally far from the goal, on opposite sides of it.
+        apart = np.abs(value + value[leader] - 2 * goals)
+        opposed = is_a_point & ~(apart > critical * _combined(estimates, measure, leader, -1)[1])
+        beaten = (np.abs(gap) > critical * error) & ~opposed
     return ~beaten & ~np.isnan(value)
 
 

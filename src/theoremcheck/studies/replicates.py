@@ -5,6 +5,7 @@ import inspect
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -17,10 +18,12 @@ from theoremcheck.decision.draws import generator, was_used
 from theoremcheck.subjects.caller import describe_exception
 from theoremcheck.subjects.foreign.function import handed_to, is_foreign, made_by
 
-from .answers import FIELDS, fault_of, from_abroad, read
+from .answers import FIELDS, Absent, fault_of, from_abroad, read
 from .fingerprint import fingerprint
 from .grid import Cell
 from .truth import Truth
+
+_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,11 @@ class Experiment:
             self.uses_rng[key] = was_used(rng)
         return data
 
+    @cached_property
+    def fixed_truths(self) -> dict[str, list[float]]:
+        """By cell, as they were when they were first asked for."""
+        return {} if self.truth.reads_data else {cell.key: self.truths(cell) for cell in self.cells}
+
     def truths(self, cell: Cell, data: Any = None) -> list[float]:
         found = self.truth.of(cell, data)
         if found.keys() != {*(self.estimands or [""])}:
@@ -174,20 +182,35 @@ class Experiment:
     def _fit(
         self, name: str, data: Any, key: str, rep: int
     ) -> tuple[list[dict[str, float]], list[str]]:
-        keywords = {}
-        if name in self.random_methods:
-            keywords["rng"] = generator(self.seed, f"{self.stream}/{key}/{name}", rep)
+        count = len(self.estimands) or 1
         try:
-            returned = self.methods[name](handed_to(self.methods[name], data), **keywords)
-            if name in self._foreign_methods:
-                returned = from_abroad(returned, self.estimands)
-            answers = read(name, returned, self.estimands)
+            answers = self._answers(name, data, key, rep)
+        except Absent:
+            if not self._is_ever_whole(name, key):
+                raise
+            return [{} for _ in range(count)], ["returned a model that lacks an estimand"] * count
         except DeclarationError:
             raise
         except Exception as error:
-            count = len(self.estimands) or 1
             return [{} for _ in range(count)], [describe_exception(error)] * count
         return answers, [fault_of(each) for each in answers]
+
+    def _answers(self, name: str, data: Any, key: str, rep: int) -> list[dict[str, float]]:
+        method, keywords = self.methods[name], {}
+        if name in self.random_methods:
+            keywords["rng"] = generator(self.seed, f"{self.stream}/{key}/{name}", rep)
+        returned = method(handed_to(method, data), **keywords)
+        if name in self._foreign_methods:
+            returned = from_abroad(returned, self.estimands)
+        return read(name, returned, self.estimands)
+
+    def _is_ever_whole(self, name: str, key: str) -> bool:
+        """If not, the names are wrong, and it is no accident of one data set."""
+        cell = next(each for each in self.cells if each.key == key)
+        for rep in range(_TRIES):
+            with suppress(Exception):
+                return bool(self._answers(name, copy.deepcopy(self.data(cell, rep)), key, rep))
+        return False
 
     def _batch(self, key: str, name: str, start: int, fits: list[_Fit]) -> Batch:
         rows = [answer for fit in fits for answer in fit.answers]

@@ -22,6 +22,7 @@ from theoremcheck.report.publish import publish
 from theoremcheck.subjects.foreign.function import handed_to
 
 from .expectations import MOST_REPS, Quantity, agreement, expectation
+from .fingerprint import fingerprint
 from .imported import imported, published_table
 from .measures import Estimates, own_measures
 from .replicates import Experiment
@@ -64,6 +65,7 @@ class Study:
             description=description,
             seed=replicates.experiment.seed if replicates else None,
         )
+        self._measures = {name: fingerprint(each) for name, each in estimates.own.items()}
         self._verdicts = Verdicts(name, self._about.seed or 0)
 
     @classmethod
@@ -269,6 +271,12 @@ class Study:
     ) -> Quantity:
         whole = self._estimates
         whole.known([measure])
+        if measure in whole.own and fingerprint(whole.own[measure]) != self._measures[measure]:
+            raise DeclarationError(
+                f"The measure {measure} has changed since the study ran, or a variable that it "
+                "uses "
+                "has. Run the study again, or bind the value, as in lambda rows, z=z: ..."
+            )
         for each in filter(None, (method, rival)):
             whole.place_of(each)
         if not 0 <= allow_failed < 1 or not (

@@ -19,6 +19,7 @@ from theoremcheck._progress import Progress
 
 from .answers import FIELDS
 from .checkpoint import Checkpoint
+from .fingerprint import fingerprint
 from .replicates import Batch, Done, Experiment, Task
 
 # A task should outweigh the cost of sending it, and be little to lose.
@@ -39,10 +40,16 @@ class Replicates:
         self.experiment, self._checkpoint = experiment, checkpoint
         self._jobs, self._scheduler, self._progress = cores(jobs), scheduler, progress
         self._batches: dict[tuple[str, str], list[Batch]] = defaultdict(list)
-        self._codes = experiment.codes()
+        self._codes, self._truth = experiment.codes(), fingerprint(experiment.truth.given)
+        # A cell is known by its labels, and the values behind those may change too.
+        labelled = (each for each in experiment.cells if repr(each.labels) != repr(each.values))
+        self._values = {each.key: fingerprint(each.values) for each in labelled}
         self.notes: list[str] = []
         if checkpoint:
             self._resume(checkpoint)
+
+    def _code_of(self, batch: Batch) -> str:
+        return self._codes[batch.method] + self._values.get(batch.cell, "")
 
     def _remember(self, batches: list[Batch]) -> None:
         for batch in batches:
@@ -62,7 +69,7 @@ class Replicates:
                     "it is random, it must take its numbers from rng"
                 )
         self._batches.clear()
-        self._remember(current := [b for b in alike if b.code in ("", self._codes[b.method])])
+        self._remember(current := [b for b in alike if b.code in ("", self._code_of(b))])
         checkpoint.begin()
         self.notes = list(_of_resuming(checkpoint, shared, current))
 
@@ -85,6 +92,15 @@ class Replicates:
     def require_unchanged(self, cell: int, methods: Sequence[str]) -> None:
         """Before more replicates are made, some time after the first."""
         codes = self.experiment.codes()
+        if (
+            fingerprint(self.experiment.truth.given) != self._truth
+            and self.experiment.truth.reads_data
+        ):
+            raise DeclarationError(
+                "truth has changed since the study ran, or a variable that it uses has, such as "
+                "that "
+                "of a loop. Run the study again, or bind the value, as in lambda data, t=t: ..."
+            )
         for name in methods:
             edited = codes[name] != self._codes[name]
             if (rep := self._first_changed(cell, name, _REPEATED_IF_EDITED * edited)) is None:
@@ -155,7 +171,7 @@ class Replicates:
         ]
 
     def _finished(self, done: Done, progress: Progress) -> None:
-        batches = [replace(each, code=self._codes[each.method]) for each in done.batches]
+        batches = [replace(each, code=self._code_of(each)) for each in done.batches]
         self._remember(batches)
         if self._checkpoint:
             self._checkpoint.keep(batches)
@@ -188,7 +204,7 @@ class Replicates:
         truth = columns.get("truth")
         if truth is None:
             truth = np.repeat(
-                [experiment.truths(each) for each in chosen], len(reps) * len(methods)
+                [experiment.fixed_truths[each.key] for each in chosen], len(reps) * len(methods)
             )
             columns |= {"truth": truth} if experiment.estimands else {}
         given = [name for name, values in columns.items() if not np.isnan(values).all()]
@@ -212,9 +228,11 @@ def _of_resuming(
             "That checkpoint does not record the code that made its fits. A few were made again, "
             "and agree. If you have changed the code since, remove the file."
         )
-    if edited := sorted({each.method for each in stored} - {each.method for each in current}):
+    kept = {(each.method, each.cell) for each in current}
+    if edited := sorted({each.method for each in stored if (each.method, each.cell) not in kept}):
         yield (
-            f"The code of {', '.join(edited)} or of generate has changed since {checkpoint.path} "
+            f"The code of {', '.join(edited)} or of generate, or a value in the grid, has changed "
+            f"since {checkpoint.path} "
             "was written, so those fits were made again."
         )
 

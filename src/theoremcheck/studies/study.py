@@ -141,8 +141,7 @@ def _experiment(
     experiment = replace(experiment, estimands=[name for name in first if name])
     if experiment.estimands and "estimand" in truth.grid:
         raise DeclarationError("The table has its own column 'estimand'. Rename that parameter.")
-    for cell in () if truth.reads_data else cells:
-        experiment.truths(cell)
+    _ = experiment.fixed_truths  # A mistake in any cell shows before the work begins.
     return experiment
 
 

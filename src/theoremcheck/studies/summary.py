@@ -38,6 +38,11 @@ def summarised(
             "left out of every measure. If the fits that fail are unlike the others, the measures "
             "are biased."
         )
+    if "df" in estimates.frame and not estimates.power_df and _lacks_a_test(estimates):
+        notes.append(
+            "Some methods give a df and no p. Their intervals use Student's t, but their rejection "
+            "rate uses the normal law, as rsimsum's does. For a t test, give its p as well."
+        )
     return replace(
         about,
         rows=_with_the_best(estimates, rows) if ranked else rows,
@@ -47,6 +52,11 @@ def summarised(
         meanings={name: _meaning(each) for name, each in estimates.own.items()},
         troubles=list(_troubles(estimates)),
     )
+
+
+def _lacks_a_test(estimates: Estimates) -> bool:
+    df, p, low = (np.isnan(estimates.column(name)) for name in ("df", "p", "low"))
+    return bool((~df & p & low).any())
 
 
 def _cells(estimates: Estimates) -> list[list[Label]]:

@@ -115,7 +115,7 @@ class Isolated(Caller):
         except _Killed:
             return Reply(trouble="died", message=f"crashed the interpreter: {killed}")
         self.close()
-        raise WorkerLost(f"the subject's process was stopped from outside ({killed})")
+        raise WorkerLost(f"the process that ran your code was stopped from outside ({killed})")
 
     def _send(self, requests: Sequence[object], timeout: float) -> None:
         """A process that is busy may be waiting for us to read, so a thread writes to it."""

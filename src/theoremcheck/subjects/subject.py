@@ -57,7 +57,7 @@ def caller_of(
         arguments = [name for name in arguments if name != "rng"]
     form = f"f({', '.join([*arguments, *(f'{name}=...' for name in keywords)])})"
     if not callable(target) or is_estimator(target):
-        raise DeclarationError(f"The subject is {target!r}. Pass a function {form}.")
+        raise DeclarationError(f"Cannot check {target!r} in this way. Pass a function {form}.")
     spelled = in_python if isinstance(target, Foreign) else str
     named = [*keywords, *(seeded_parameters(target) if seeded else ())]
     try:
@@ -68,7 +68,8 @@ def caller_of(
         error = str(mismatch).replace("lambda_", "lambda")
         raise DeclarationError(
             f"{name_of(target, {})} cannot be called as {form}: {error}. "
-            "Check its kind and options, or wrap it."
+            "Check --as and the other options, or write a small function of that form which "
+            "calls it."
         ) from None
     except ValueError:
         pass  # Compiled functions may have no signature to check.

@@ -12,7 +12,7 @@ from theoremcheck.checks.check import Check, Settings
 from theoremcheck.decision.evidence import Verdict
 from theoremcheck.record.files import encode
 from theoremcheck.record.schema import Record, Result
-from theoremcheck.report.terminal import coefficient_lines
+from theoremcheck.report.terminal import explanation
 from theoremcheck.verification.quoting import command_line
 
 
@@ -48,7 +48,7 @@ def run_as_test(
     if result.verdict.red or (strict and result.verdict == Verdict.FRAGILE):
         if known:
             pytest.xfail(known)
-        raise CheckFailed(_explain(result))
+        raise CheckFailed(_explain(result, "profiles" in context))
     if result.verdict == Verdict.SKIP:
         if test.node is None:
             raise CheckFailed(f"Nothing was checked in {result.name}: {result.summary}")
@@ -73,13 +73,10 @@ def entry(check: Check, result: Result, **context: Any) -> str:
     return encode(Record(seed=result.seed, theorems=theorems, results=[result], **context)).decode()
 
 
-def _explain(result: Result) -> str:
+def _explain(result: Result, is_verified: bool) -> str:
     lines = [f"{result.verdict.upper()} {result.name}: {result.summary}"]
-    lines += [
-        *coefficient_lines(result),
-        result.cause,
-        result.remedy and f"Remedy: {result.remedy}",
-    ]
+    # A claim's evidence says all that there is to say. Code that is verified gets advice too.
+    lines += explanation(result)[1:] if is_verified else []
     if result.example:
         lines += ["Smallest case found:", result.example]
     if result.replay:

@@ -51,6 +51,7 @@ def verify(
         planned = verification(subject, Scope(effort, theorems_of_file(home), own))
         reasons = planned.reasons(known or {})
         options: dict[str, Any] = {"strict": strict, "max_draws": max_draws, "notes": planned.notes}
+        options["asides"] = planned.plan.asides
         options["profiles"] = {subject.subject.name: planned.plan.profile}
         found = [
             CheckCall(run_as_test, check, known=reasons.get(name, ""), **options)

@@ -103,13 +103,17 @@ class Declaration:
 
 @dataclass(frozen=True)
 class Address:
-    """`theorems` are further sources of theorems, besides the subject's own."""
+    """`theorems` are further sources of theorems, besides the subject's own.
+
+    A subject that is handed in is named after its `owner`.
+    """
 
     source: Source | Foreign
     attribute: str
     kind: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     theorems: tuple[Source, ...] = ()
+    owner: str = ""
     folder: str = field(default_factory=os.getcwd)
 
     @classmethod
@@ -117,7 +121,8 @@ class Address:
         source, attribute = _source_of(request)
         source = replace(source, handed_in=handed_in) if isinstance(source, Source) else source
         theorems = tuple(map(Source.of, request.theorems))
-        return cls(source, attribute, request.kind, request.options(), theorems)
+        owner = Path(request.subject.rpartition(":")[0]).stem if handed_in else ""
+        return cls(source, attribute, request.kind, request.options(), theorems, owner)
 
     @property
     def place(self) -> str:
@@ -137,6 +142,7 @@ class Address:
             own = self.source
             target = self._target_in(own, modules[own]) if isinstance(own, Source) else own
             verifiable = as_subject(target, kind, **self.options)
+            _name(verifiable, self.owner, self.attribute)
             files = [module for source, module in modules.items() if source.text is not None]
             packed = _packed(verifiable, self._theorems_about(verifiable), files)
         except DeclarationError as error:
@@ -197,6 +203,12 @@ def _source_of(request: Request) -> tuple[Source | Foreign, str]:
             "or give --command."
         )
     return r_function(place, name) if place.endswith((".R", ".r")) else Source.of(place), name
+
+
+def _name(verifiable: Verifiable, owner: str, attribute: str) -> None:
+    """A lambda goes by the name of its variable."""
+    name = owner or verifiable.subject.name.replace("<lambda>", attribute)
+    verifiable.subject.name = vars(verifiable)["name"] = name
 
 
 def _packed(verifiable: Verifiable, theorems: list[Any], files: list[types.ModuleType]) -> bytes:

@@ -52,7 +52,10 @@ def of_folder(request: Request, verify: Callable[[Request], Record]) -> Record:
         notes.append(f"Passed over, as no .py or .R file or for a leading _: {', '.join(others)}.")
     if stopped:
         raise Interrupted(replace(merged, complete=False, notes=notes))
-    return replace(merged, notes=notes)
+    if merged.coverage and merged.coverage.narrowed:
+        merged = replace(merged, coverage=replace(merged.coverage, whole=request.whole))
+    asides = _notes([(name, replace(each, notes=each.asides)) for name, each in records])
+    return replace(merged, notes=notes, asides=asides)
 
 
 def _notes(records: list[tuple[str, Record]]) -> list[str]:

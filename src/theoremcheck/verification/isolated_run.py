@@ -31,7 +31,9 @@ class Agenda:
     names: list[str]
     declared: int
     narrowed: str
+    left_out: list[str]
     notes: list[str]
+    asides: list[str]
     profiles: dict[str, Profile]
     known: dict[str, str]
     theorems: dict[str, Description]
@@ -82,7 +84,15 @@ class IsolatedRun:
             narrowed=" and ".join(
                 filter(None, [f"-k {keyword}" if is_chosen else "", planned.narrowed])
             ),
+            left_out=[
+                *dict.fromkeys(
+                    name.partition("[")[0]
+                    for name in planned.declared
+                    if name not in planned.checks
+                )
+            ],
             notes=notes,
+            asides=planned.plan.asides,
             profiles={live.name: planned.plan.profile},
             known={} if settled else reasons,
             theorems={id: one_each[id].describe() for id in sorted(one_each)},
@@ -99,7 +109,11 @@ class IsolatedRun:
         if reply is None:
             return []
         error = Finding(verdict=Verdict.ERROR, summary=f"{live.name} {reply.message}")
-        skip = replace(error, verdict=Verdict.SKIP, summary="even a plain fit gives no answer")
+        skip = replace(
+            error,
+            verdict=Verdict.SKIP,
+            summary="not tried, since even the plainest call gives no answer",
+        )
         checks = enumerate(live.verification.checks.values())
         return [each.result(self._settings, skip if n else error) for n, each in checks]
 

@@ -4,7 +4,7 @@ import argparse
 import ast
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -63,12 +63,15 @@ class Request:
         None, "in place of TARGET, a program that answers lines of JSON", metavar="COMMAND"
     )
     kind: str | None = _option(
-        None, "what it computes, unless it has a ready adapter", flag="--as", metavar="KIND"
+        None,
+        "what your code computes (a well-known library routine needs none)",
+        flag="--as",
+        metavar="KIND",
     )
     loss: str | None = _option(
         None, "what a penalty is added to: sum, mean or half-mean of the rows' losses"
     )
-    flavour: str | None = _option(None, "which covariance it is, such as HC3")
+    flavour: str | None = _option(None, "which covariance it computes, such as HC3")
     intercept: bool = _option(
         False, "it fits an intercept, outside the penalty; a function returns (w, b)"
     )
@@ -86,7 +89,7 @@ class Request:
         type=number(float, "a fraction such as 1e-6", lambda value: 0 <= value < 1),
         metavar="R",
     )
-    set: Sequence[str] = _option((), "pass it a parameter", **_SETTING)
+    set: Sequence[str] = _option((), "pass your code a parameter", **_SETTING)
     option: Sequence[str] = _option(
         (), "an option of its kind that has no flag, such as many_responses=True", **_SETTING
     )
@@ -96,9 +99,9 @@ class Request:
     theorems: Sequence[str] = _option(
         (), "run the theorems of this file or module on it too", metavar="FILE.py"
     )
-    quick: bool = _option(False, "make only the few fits that catch most faults")
+    quick: bool = _option(False, "run only the few checks that catch most faults")
     max_fits: int | None = _option(
-        None, "most fits to make in all, but for those that explain a failure", **_count(4)
+        None, "for slow code, the most calls to make in all", **_count(4)
     )
     known: Path | None = _option(
         None,
@@ -128,15 +131,21 @@ class Request:
         type=Path,
         metavar="FILE.csv",
     )
-    strict: bool = _option(False, "exit 1 if it is fragile")
+    strict: bool = _option(
+        False, "exit 1 if it is wrong on hard data too (fragile), and not only on ordinary data"
+    )
     timeout: float = _option(
         30.0,
         "longest wait for one fit (default 30)",
         type=number(float, "seconds above 0", lambda value: 0 < value < 1e8),
         metavar="S",
     )
-    max_draws: int | None = _option(None, "most draws for one claim", **_count(2))
-    seed: int = _option(0, "root seed (default 0)", replayed=False, **_count(0))
+    max_draws: int | None = _option(
+        None, "the most random draws for one simulated check", **_count(2)
+    )
+    seed: int = _option(
+        0, "the seed of the data that are tried (default 0)", replayed=False, **_count(0)
+    )
     keyword: str | None = _option(
         None,
         "only checks whose names match; takes and, or, not",
@@ -153,6 +162,9 @@ class Request:
     )
     scheduler: str | None = _option(
         None, "run on a dask.distributed cluster", replayed=False, metavar="ADDRESS"
+    )
+    verbose: bool = _option(
+        False, "show every finding in full, and how the run was set up", flag="-v", replayed=False
     )
     report: Path | None = _option(None, replayed=False, **REPORT)
 
@@ -185,6 +197,14 @@ class Request:
         return given
 
     def replay(self, check: str) -> str:
+        return command_line([*self._words(), "--seed", str(self.seed), "-k", check])
+
+    @property
+    def whole(self) -> str:
+        """The command that runs every check."""
+        return command_line(replace(self, quick=False, max_fits=None)._words())
+
+    def _words(self) -> list[str]:
         words = ["theoremcheck", "verify", *([self.subject] if self.subject else [])]
         for flag, option in self.flags().items():
             if (value := getattr(self, option.name)) == option.default or not option.metadata[
@@ -196,7 +216,7 @@ class Request:
                 words += (
                     [flag] if each is True else [f"{flag}={each}"] if joined else [flag, str(each)]
                 )
-        return command_line([*words, "--seed", str(self.seed), "-k", check])
+        return words
 
 
 def _by_name(settings: Sequence[str]) -> dict[str, Any]:

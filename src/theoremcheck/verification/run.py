@@ -59,7 +59,9 @@ def _results(isolated: IsolatedRun, agenda: Agenda) -> tuple[list[Result], str]:
         tidy=isolated.close,
     )
     if is_slow := agenda.seconds > _LONG_SECONDS:
-        shorter = "-k and --jobs shorten it" if request.quick else "--quick takes a tenth of that"
+        shorter = (
+            "Add -k or --jobs to shorten it" if request.quick else "Add --quick for a first look"
+        )
         print(f"This may take about {duration(agenda.seconds)}. {shorter}.", file=sys.stderr)
     shown = None if is_slow or sys.stderr.isatty() else False
     try:
@@ -94,6 +96,8 @@ def _record(request: Request, agenda: Agenda, results: list[Result], stopped: st
         ran=len(results),
         narrowed=agenda.narrowed,
         stopped=stopped if len(results) < selected else "",
+        left_out=agenda.left_out,
+        whole=request.whole if agenda.narrowed else "",
     )
     results = [
         replace(each, replay=request.replay(each.name), known=agenda.known.get(each.name, ""))
@@ -105,6 +109,7 @@ def _record(request: Request, agenda: Agenda, results: list[Result], stopped: st
         coverage=coverage,
         versions=versions(agenda.distributions),
         notes=agenda.notes,
+        asides=agenda.asides,
         profiles=agenda.profiles,
         theorems=agenda.theorems,
         results=sorted(results, key=lambda result: result.key),

@@ -18,6 +18,9 @@ def select(names: Collection[str], expression: str | None) -> list[str]:
     if expression in names:
         return [expression]
     logic, terms = _parse(expression)
+    if any(name.endswith("[your design]") for name in names):
+        # With a table of the user's, that is the design meant, and not stress.design_units.
+        terms = ["your design" if term == "design" else term for term in terms]
     chosen = [name for name in names if _holds(logic, [t in name.lower() for t in terms])]
     if not chosen:
         ids = ", ".join(dict.fromkeys(name.partition("[")[0] for name in names))

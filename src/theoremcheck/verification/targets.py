@@ -41,8 +41,10 @@ def _as_given(target: Any, kind: Any, options: dict[str, Any]) -> Verifiable:
         target = adapter.target
     if kind is None:
         raise DeclarationError(
-            f"{name} has no ready adapter, so say what it computes: --as "
-            f"{', '.join(table.names())}; or in Python, wrap it as in MinNorm(f)."
+            f"Say what {name} computes, with --as and one of: {', '.join(table.names())}. In "
+            'Python, wrap it in its kind, as in Ridge(f, loss="sum"). If no kind fits, '
+            "AgreesWith(f, reference) compares it with code that you trust, and Minimises(f, "
+            "objective) checks that it finds a minimum."
         )
     known = [each.name for each in fields(kind) if each.init]
     if unknown := [option for option in options if option not in known]:

@@ -129,10 +129,13 @@ def penalty(kind: Kind) -> stress.Scenarios:
     """Penalties that all but vanish, that are zero, and that all but empty the model."""
     knob = "penalty over the least that gives w = 0"
     axis = stress.Axis(knob, stress.SMALL[1:7], lambda mild, *_: mild(), of_penalty=True)
+    axis = axis.when("the penalty is {} times the least that sets every weight to zero")
     top = [1 - 10.0**-power for power in range(1, 7)]
     small = stress.design_units(kind)["small units of X"]
     return {
         "tiny penalties": axis,
         "nearly no weights": replace(axis, levels=top),
-        "no penalty, small units of X": replace(small, strength=0.0),
+        "no penalty, small units of X": replace(small, strength=0.0).when(
+            f"there is no penalty, and {small.situation}"
+        ),
     }

@@ -41,5 +41,8 @@ const controls = { ".copy": copy, ".save": save, ".png": savePng, ".handout": pr
 document.addEventListener("click", ({ target }) => {
   for (const [selector, act] of Object.entries(controls)) if (target.matches(selector)) act(target);
 });
-addEventListener("beforeprint", () => all("img").forEach((image) => (image.loading = "eager")));
+addEventListener("beforeprint", () => {
+  all("img").forEach((image) => (image.loading = "eager"));
+  all(".case").forEach((details) => (details.open = true));
+});
 document.documentElement.classList.add("scripted");

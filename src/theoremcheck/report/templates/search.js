@@ -1,40 +1,77 @@
-const GREEK = { λ: "lambda", σ: "sigma", τ: "tau", η: "eta", κ: "kappa", χ: "chi", ρ: "rho", "′": "'", "’": "'" };
-const IDLE_WORDS = new Set("a an and does for how in is of on the theorem to what when why with".split(" "));
+const GREEK = { λ: " lambda ", σ: " sigma ", τ: " tau ", η: " eta ", κ: " kappa ", χ: " chi ", ρ: " rho ", "′": "'", "’": "'" };
+const IDLE_WORDS = new Set(VOCABULARY.idle.split(" "));
 // What it is worth to find a word in each part of a card.
-const WORTH = { names: 8, id: 6, title: 5, chapter: 4, text: 1 };
+const WORTH = { names: 4, id: 1.5, title: 3, chapter: 1.5, text: 1, aside: 0.4 };
+// A word that only means much the same as the one asked for counts for this share of it.
+const RELATED = 0.7;
 
-// Accents, dashes, plurals and American spellings make no difference.
+// Endings, and the difference between British and American spelling, are cut off.
+function stem(word) {
+  const plain = word.replace(/([iy])z(?=[aei])/, "$1s").replace(/^cent(e?r)/, "centr").replace(/(?<=...)our/, "or");
+  if (plain.length < 4 || /\d/.test(plain)) return plain;
+  return plain
+    .replace(/ie[sd]$/, "y")
+    .replace(/(?<![su])s$/, "")
+    .replace(/(?<=...)(isation|ation|ator|ately|ated|ating|ate|ility|ised|ising|ise|ing|edness|ed|ly|ence|ency|ent|age|ity|ion|er|e)$/, "")
+    .replace(/(?<=..)(.)\1$/, "$1");
+}
+
 function words(text) {
   const plain = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/./g, (c) => GREEK[c] ?? c);
-  return (plain.replace(/'s\b/g, "").match(/[\p{L}\p{N}]+'?(\(0\))?/gu) ?? [])
+  return (plain.replace(/'s\b|n't\b/g, "").match(/\d+\.\d+|[\p{L}\p{N}]+'?(\(0\))?/gu) ?? [])
     .filter((word) => !IDLE_WORDS.has(word))
-    .map((word) => word.replace(/iz(?=[aei])/, "is").replace(/(?<=...)s$/, "").replace(/center/, "centre"));
+    .map(stem);
 }
 
 // "Trade-off" is found by "tradeoff" too.
 const joined = (text) => words((text.match(/\p{L}+(-\p{L}+)+/gu) ?? []).join(" ").replaceAll("-", ""));
-const spelled = (text) => ` ${[...words(text), "|", ...joined(text)].join(" ")} `;
+const phrase = (text) => words(text).join(" ");
+const spelled = (text) => ` ${[phrase(text), "|", ...joined(text)].join(" ")} `;
+const IDEAS = VOCABULARY.ideas.map((line) => line.split(">").map((side) => side.split(",").map(phrase).filter(Boolean)));
 
 function indexed(card) {
-  const text = (selector) => all(selector, card).map((part) => part.alt ?? part.textContent).join(" ");
-  const names = card.dataset.names.split("|").map((name) => words(name).join(" "));
+  const text = (selector) => all(selector, card).map((part) => part.alt ?? part.textContent).join(" | ");
   const parts = {
-    names: card.dataset.names,
+    names: card.dataset.names ?? card.dataset.subject,
     id: card.id,
-    title: text(".title"),
-    chapter: card.closest(".chapter").dataset.title,
-    text: text(".known, .formula, .hypotheses, .text, .caveat, figcaption, tbody th"),
+    title: text(".title, .cause"),
+    chapter: card.closest(".chapter")?.dataset.title ?? "",
+    text: text(card.matches(".finding") ? "h3, p" : ".text, .caveat, .hypotheses"),
+    aside: text(".known, .formula, figcaption, tbody th"),
   };
   const index = Object.fromEntries(Object.entries(parts).map(([part, each]) => [part, spelled(each)]));
-  return { ...index, exactly: [...names, words(card.id).join(" ")], headline: "headline" in card.dataset };
+  const exactly = [...parts.names.split("|"), card.id, text(".number")].map(phrase);
+  return { ...index, exactly, headline: "headline" in card.dataset };
 }
 
-// Zero unless every word begins a word of the card.
-function relevance(index, asked) {
-  const worth = (text) => Math.max(...Object.keys(WORTH).map((part) => WORTH[part] * index[part].includes(text)));
-  const scores = asked.map((word) => worth(` ${word}`) + worth(` ${word} `));
-  if (!scores.every(Boolean)) return 0;
-  const phrase = asked.join(" ");
-  const named = index.exactly.includes(phrase);
-  return scores.reduce((a, b) => a + b) + 2 * worth(` ${phrase}`) + 40 * named + 3 * index.headline;
+// Each thing that is asked for, as the ways to say it and what each way counts for.
+function demands(asked) {
+  const found = asked.map((word) => new Map([[` ${word} `, 1], ...(word.length > 3 ? [[` ${word}`, 0.5]] : [])]));
+  const pairs = asked.slice(1).map((word, place) => new Map([[` ${asked[place]} ${word} `, 0.5]]));
+  const whole = ` ${asked.join(" ")} `;
+  for (const [ways, meant = ways] of IDEAS) {
+    const said = ways.filter((way) => whole.includes(` ${way} `)).sort((a, b) => b.length - a.length)[0];
+    if (!said) continue;
+    const places = said.split(" ").map((word) => asked.indexOf(word));
+    // A phrase says more than its words do apart, so it is a demand of its own.
+    const demand = places.length > 1 ? new Map() : found[places[0]];
+    for (const way of meant) demand.set(` ${way} `, Math.max(demand.get(` ${way} `) ?? 0, places.length > 1 ? 1.2 : RELATED));
+    if (places.length > 1) pairs.push(demand);
+  }
+  return [...found, ...pairs];
+}
+
+// A rare word counts for more than a common one, and no card needs to hold them all.
+function relevances(indexes, asked) {
+  const scores = indexes.map((index) => 40 * index.exactly.includes(asked.join(" ")));
+  for (const demand of demands(asked)) {
+    const best = indexes.map(() => 0);
+    for (const [way, share] of demand) {
+      const worth = indexes.map((index) => Object.keys(WORTH).reduce((sum, part) => sum + WORTH[part] * index[part].includes(way), 0));
+      const rarity = Math.log(1 + indexes.length / worth.reduce((sum, each) => sum + Math.min(each / 2, 1), 1));
+      worth.forEach((each, place) => (best[place] = Math.max(best[place], (share * rarity * each) / (each + 2))));
+    }
+    best.forEach((each, place) => (scores[place] += each));
+  }
+  return scores.map((score, place) => score * (indexes[place].headline ? 1.05 : 1));
 }
