@@ -1,8 +1,11 @@
 """Findings in libraries, each confirmed by a few lines that do not use theoremcheck.
 
-A function returns what the library gives, and what is right. Its docstring is the finding, whether
-the library's docs allow it, and the remedy. `confirms` says which of verify's results it explains.
+A function returns what the library gives, and what is right, or else R code that sets `got` and
+`right`. Its docstring is the finding, whether the library's docs allow it, and the remedy.
+`confirms` says which of verify's results it explains.
 """
+
+import random
 
 import numpy as np
 import pandas as pd
@@ -74,6 +77,21 @@ def _():
     x, y = np.arange(8.0)[:, None] / 1000, [1, 0, 2, 3, 2, 5, 7, 9]
     got = sk.Lasso(alpha=0).fit(x, y).coef_
     right = sk.LinearRegression().fit(x, y).coef_
+    return got, right
+
+
+@confirms("`LassoLars` on a designed experiment", "LassoLars", "everyday.experiments")
+def _():
+    """When two columns are equally correlated with y, as is common in a factorial design, one
+    coefficient can be twice too large. Nothing warns.
+
+    They offer `jitter` for stability, and do not say that ties give a wrong answer.
+
+    Use `Lasso`, or pass `jitter=1e-6`.
+    """
+    X, y = [[1, 1], [-1, 1], [1, -1], [-1, -1]], [1, 4, 4, 7]
+    got = sk.LassoLars(alpha=0.1).fit(X, y).coef_
+    right = sk.Lasso(alpha=0.1).fit(X, y).coef_
     return got, right
 
 
@@ -273,3 +291,167 @@ def _():
     right = [0]
     got = GeneralizedLinearRegressor(family="poisson").fit([[0.0], [1], [2]], [2, 2, 2]).coef_
     return got, right
+
+
+@confirms("`torch.linalg.lstsq` on dependent columns", "torch", "", needs="torch")
+def _():
+    """With a column of zeros, most calls return all zeros, and the same call does not always give
+    the same answer. Shown is the worst of 100 calls.
+
+    They say that the default driver, `gelsy`, is for a well-conditioned matrix and may lose some
+    precision. They also say that it finds the rank.
+
+    Pass `driver="gelsd"`.
+    """
+    import torch
+
+    X, y = torch.tensor([[0.0, 1], [0, 2], [0, 3]]), torch.tensor([[2.0], [4], [6]])
+    got = min(torch.linalg.lstsq(X, y).solution[1].item() for _ in range(100))
+    right = torch.linalg.lstsq(X, y, driver="gelsd").solution[1].item()
+    return got, right
+
+
+@confirms(
+    "NumPy's `poisson` at a huge mean",
+    "Generator.(poisson|negative_binomial|noncentral_chisquare)",
+    "sampler",
+)
+def _():
+    """The variance is 4% too large at a mean of 10¹⁵, and 40% at 10¹⁶, where every draw is also even.
+    `negative_binomial` and `noncentral_chisquare` go wrong with it.
+
+    They allow any mean up to about 9 × 10¹⁸.
+
+    Past 10¹², add rounded normal noise to the mean.
+    """
+    draws = np.random.default_rng(0).poisson(1e16, 10**6)
+    got = (draws - 10**16).var()
+    right = 1e16
+    return got, right
+
+
+@confirms("NumPy's `wald` at a huge mean", "Generator.wald", "sampler")
+def _():
+    """A fifth of the draws are not positive, though the law has only positive values.
+
+    They allow any positive mean.
+
+    Where the mean is over 10¹² times the scale, draw `scale / rng.normal() ** 2`, which is the limit.
+    """
+    draws = np.random.default_rng(0).wald(1e16, 3, 10**5)
+    got = np.mean(draws <= 0)
+    right = 0
+    return got, right
+
+
+@confirms("The F law with tiny degrees of freedom", "Generator.(noncentral_)?f$|::rf$", "sampler")
+def _():
+    """Half of the draws are NaN, since both χ² variables underflow to zero. NumPy's `noncentral_f`
+    and R's `rf` do the same.
+
+    They allow any positive degrees of freedom.
+
+    Draw the logarithms of the two χ² variables, with `scipy.stats.loggamma`.
+    """
+    draws = np.random.default_rng(0).f(0.001, 0.001, 10**5)
+    got = np.isnan(draws).mean()
+    right = 0
+    return got, right
+
+
+@confirms("Python's `betavariate` with tiny shapes", "random:betavariate", "sampler")
+def _():
+    """With equal shapes the law is symmetric about one half, but the mean of the draws is 0.39.
+
+    They allow any positive shapes.
+
+    Use NumPy's `Generator.beta`.
+    """
+    generator = random.Random(0)
+    got = np.mean([generator.betavariate(0.001, 0.001) for _ in range(10**5)])
+    right = 0.5
+    return got, right
+
+
+@confirms("Python's `gammavariate` and `vonmisesvariate` at 10¹⁶", "random:(gamma|von)", "sampler")
+def _():
+    """The first has too large a variance, and the second returns the same number every time. Shown
+    are their variances over the right ones.
+
+    They set no upper limit on either parameter.
+
+    Use NumPy's `Generator.gamma` and `Generator.vonmises`.
+    """
+    generator = random.Random(0)
+    gammas = [generator.gammavariate(1e16, 1) - 1e16 for _ in range(10**5)]
+    angles = [generator.vonmisesvariate(1, 1e16) - 1 for _ in range(10**5)]
+    got = np.var(gammas) / 1e16, np.var(angles) * 1e16
+    right = 1, 1
+    return got, right
+
+
+@confirms("R's `lm` on timestamps", "stats::lm", "stress", needs="R")
+def _():
+    """The slope is `NA`, as if the column were a copy of the intercept. Nothing warns.
+
+    Allowed: `lm.fit` drops a column that is dependent to within `tol = 1e-7`, and `summary` says
+    that it did.
+
+    Centre the columns.
+    """
+    return """
+    x <- 0:7
+    y <- 5 + 2 * x
+    got <- coef(lm(y ~ I(x + 1.7e9)))[2]
+    right <- coef(lm(y ~ x))[2]
+    """
+
+
+@confirms("R's gamma `glm` diverges", "stats::glm --as gamma", "everyday", needs="R")
+def _():
+    """Its Fisher scoring has no line search. On skewed labels it can overflow, and then stops with
+    an error.
+
+    They say that a fit may fail to converge.
+
+    Minimise the deviance with `optim`.
+    """
+    return """
+    x <- c(-0.3, -1, -2, 1, 0.3)
+    y <- c(1, 1, 6, 3, 1)
+    got <- tryCatch(coef(glm(y ~ 0 + x, Gamma("log"))), error = conditionMessage)
+    right <- optimize(function(w) sum(y * exp(-w * x) + w * x), c(-5, 5))$minimum
+    """
+
+
+@confirms("glmnet on constant labels", "glmnet", "error", needs="R")
+def _():
+    """It refuses, though a minimiser exists.
+
+    The refusal is deliberate, and says why.
+
+    The weights are zero, and the intercept is the label.
+    """
+    return """
+    X <- cbind(1:4, c(0, 1, 0, 1))
+    got <- tryCatch(glmnet::glmnet(X, rep(3, 4), lambda = 1)$beta, error = conditionMessage)
+    right <- c(0, 0)
+    """
+
+
+@confirms("R's `rbinom` and `rbeta` at 10¹⁶", "stats::rb(inom|eta)", "sampler", needs="R")
+def _():
+    """The variance of `rbinom` is a billion times too large, and that of `rbeta` 5% too large. Shown
+    are their variances over the right ones.
+
+    They set no upper limit, and say that `rbinom` uses inversion for large sizes.
+
+    For `rbinom`, draw the failures and subtract them. For `rbeta`, divide `rgamma` draws.
+    """
+    return """
+    set.seed(1)
+    successes <- rbinom(1e5, 1e16, 0.999999)
+    shares <- rbeta(1e6, 2.5, 1e16)
+    got <- c(var(successes - 1e16) / 1e10, var(shares) / 2.5e-32)
+    right <- c(1, 1)
+    """

@@ -7,6 +7,7 @@ exits 1 if a red result has no confirmation in findings.py.
 """
 
 import inspect
+import platform
 import random
 import re
 import shutil
@@ -122,7 +123,9 @@ PROMISES_IN_R = [
     *(f"stats::p.adjust --set method={name}" for name in ("holm", "hommel", "BH", "BY")),
     *(name for name in of_r.ADAPTERS if name.startswith("stats::r")),
 ]
-if shutil.which("Rscript"):
+SHOW_IN_R = 'for (each in list(got, right)) cat(sapply(each, format, digits = 4), fill = 200)'
+HAS_R = bool(shutil.which("Rscript"))
+if HAS_R:
     TARGETS += [f"r:{name}" for name in IN_R]
     GUARANTEES += [f"r:{name}" for name in PROMISES_IN_R]
 ON_ARRAYS = {"torch": "torch.linalg:lstsq", "jax": "jax.numpy.linalg:lstsq --max-fits 1500"}
@@ -142,9 +145,10 @@ python benchmarks/libraries.py > docs/libraries.md
 ```
 
 Each finding is confirmed by a few lines that do not use theoremcheck, and "got" and "right" are
-what those lines gave. They assume `numpy as np`, `pandas as pd`, `scipy.linalg`,
+what those lines gave. The Python ones assume `random`, `numpy as np`, `pandas as pd`, `scipy.linalg`,
 `statsmodels.api as sm`, `sklearn.linear_model as sk`, and SciPy's `minimize` and `csr_matrix`.
-[The table at the end](#every-routine) has every routine that was tried."""
+The tables at the end have [every estimator](#every-estimator) and
+[every test, interval and sampler](#every-test-interval-and-sampler) that was tried."""
 LEGEND = """
 A routine *fails* if it is wrong on a well-conditioned input at a tight tolerance, and has an
 *error* if it raises there. It is *fragile* where, at its defaults, it keeps under two digits
@@ -191,13 +195,20 @@ def run(function):
             return [f"ValueError: {error}", spelled(right)]
 
 
-def section(title, function):
+def in_r(code):
+    return subprocess.check_output(["Rscript", "-e", code], text=True).splitlines()
+
+
+def section(title, function, needs):
     finding, allowed, remedy = (" ".join(p.split()) for p in inspect.getdoc(function).split("\n\n"))
-    code = textwrap.dedent(
-        inspect.getsource(function).rpartition('"""\n')[2].rpartition("    return")[0]
-    )
-    got, right = run(function)
-    print(f"\n## {title}\n\n{finding}\n\n```py\n{code}# got   {got}\n# right {right}\n```\n")
+    if needs == "R":
+        language, code = "r", textwrap.dedent(function()).lstrip()
+        got, right = in_r(code + SHOW_IN_R)
+    else:
+        body = inspect.getsource(function).rpartition('"""\n')[2].rpartition("    return")[0]
+        language, code, (got, right) = "py", textwrap.dedent(body), run(function)
+    print(f"\n## {title}\n\n{finding}\n")
+    print(f"```{language}\n{code}# got   {got}\n# right {right}\n```\n")
     print(f"**The library's docs.** {allowed}\n\n**Remedy.** {remedy}")
 
 
@@ -250,17 +261,25 @@ if __name__ == "__main__":
             zip(targets, pool.map(verify, targets, [folder] * len(targets)), strict=True)
         )
     libraries = ["numpy", "scipy", "scikit-learn", "statsmodels", *INSTALLED]
-    print(HEAD.format(versions=", ".join(f"{name} {metadata.version(name)}" for name in libraries)))
+    versions = [f"Python {platform.python_version()}"]
+    versions += [f"{name} {metadata.version(name)}" for name in libraries]
+    for name in ("base", *R_PACKAGES) if HAS_R else ():
+        (version,) = in_r(f'cat(format(packageVersion("{name}")))')
+        versions.append(f"{'R' if name == 'base' else name} {version}")
+    print(HEAD.format(versions=", ".join(versions)))
     for title, _, _, needs, function in FINDINGS:
-        if needs in (None, *INSTALLED):
-            section(title, function)
+        if needs in (None, *INSTALLED) or (needs == "R" and HAS_R):
+            section(title, function, needs)
     header = ["Routine", "Red checks", *AXES, "Also fragile in", "Fits compared"]
-    show("Every routine", header, [row(each, records[each]) for each in TARGETS])
+    show("Every estimator", header, [row(each, records[each]) for each in TARGETS])
     print(LEGEND)
     rows = [row_of_a_guarantee(each, records[each]) for each in GUARANTEES]
-    show("Every test, interval and sampler", ["Routine", "Held to", "Red on", "Fragile on"], rows)
+    show("Every test, interval and sampler", ["Routine", "Checked as", "Red on", "Fragile on"], rows)
     red = [
-        (target, r) for target, record in records.items() for r in record.results if r.verdict.red
+        (target, r)
+        for target, record in records.items()
+        for r in record.results
+        if r.verdict.red or (r.verdict == "fragile" and target in GUARANTEES)
     ]
     sys.exit(
         "\n".join(f"{target}: {r.name}" for target, r in red if not explained(target, r)) or None

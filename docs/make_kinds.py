@@ -15,7 +15,7 @@ HEAD = """\
 A kind is what an estimator claims to compute. `python docs/make_kinds.py` writes this page from the
 kinds themselves. The first column is for [`verify --as`](verify.md), and the second is the name in
 `theoremcheck.kinds`. X is n × d, w holds the weights, r the residuals, and η = Xw.
-[The options](verify.md#options) are those that the kind understands, and
+[The options](options.md#options) are those that the kind understands, and
 [the reference](reference.md#theoremcheckkinds) says more of each kind.
 
 | `--as` | In Python | Function | Promises | Options |

@@ -1,4 +1,4 @@
-"""The theory of linear estimators, as tests with honest verdicts."""
+"""A referee for statistical code: it checks estimators, tests and samplers, and runs studies."""
 
 import lazy_loader
 

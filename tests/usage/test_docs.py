@@ -66,7 +66,7 @@ def test_every_option_of_verify_is_documented(capsys):
     with pytest.raises(SystemExit):
         parser().parse_args(["verify", "--help"])
     usage = capsys.readouterr().out.partition("\n\n")[0]
-    assert set(re.findall(r"--[\w-]+", usage)) <= set(re.findall(r"--[\w-]+", text("verify.md")))
+    assert set(re.findall(r"--[\w-]+", usage)) <= set(re.findall(r"--[\w-]+", text("options.md")))
 
 
 def anchors(path):

@@ -37,7 +37,8 @@ def _kind(name: str) -> str:
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
         prog="theoremcheck",
-        description="The theory of linear estimators, as tests with honest verdicts.",
+        description="A referee for statistical code: checks estimators, tests and samplers, runs "
+        "simulation studies, and tests theorems.",
         epilog=_EXITS,
     )
     commands = main.add_subparsers(required=True, metavar="COMMAND")
@@ -48,7 +49,7 @@ def parser() -> argparse.ArgumentParser:
         return sub.add_argument
 
     add = command(
-        "verify", "verify", "verify", "check an estimator against exact answers and the theorems"
+        "verify", "verify", "verify", "check that an estimator, a test or a sampler does what it claims"
     )
     add(
         "subject",

@@ -76,7 +76,8 @@ class Law:
         parameters = [*getattr(self.frozen, "args", ()), *getattr(self.frozen, "kwds", {}).values()]
         if max(map(abs, parameters), default=0) < 1e6:
             return False
-        _, variance, *shape = self.frozen.stats("mvsk")
+        with warnings.catch_warnings(action="ignore"):
+            _, variance, *shape = self.frozen.stats("mvsk")
         return bool(
             np.all(np.abs(shape) < _AS_GOOD_AS_NORMAL) and variance > 1e6 * self.is_discrete
         )

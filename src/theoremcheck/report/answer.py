@@ -115,7 +115,8 @@ def to_do(result: Result) -> str:
         return "Fit these data with other code. No simple fix was found."
     if result.diagnosed:
         return (
-            "Correct that in the code. If it is meant, check it as that, with --as and its options."
+            "Correct that in the code. If you meant the code to do that, change --as or its "
+            "options to say so."
         )
     where = "The smallest case shows the fault." if result.example else ""
     if result.verdict == Verdict.ERROR:

@@ -4,6 +4,7 @@ const IDLE_WORDS = new Set(VOCABULARY.idle.split(" "));
 const WORTH = { names: 4, id: 1.5, title: 3, chapter: 1.5, text: 1, aside: 0.4 };
 // A word that only means much the same as the one asked for counts for this share of it.
 const RELATED = 0.7;
+const PHRASE = 1.5;
 
 // Endings, and the difference between British and American spelling, are cut off.
 function stem(word) {
@@ -12,7 +13,8 @@ function stem(word) {
   return plain
     .replace(/ie[sd]$/, "y")
     .replace(/(?<![su])s$/, "")
-    .replace(/(?<=...)(isation|ation|ator|ately|ated|ating|ate|ility|ised|ising|ise|ing|edness|ed|ly|ence|ency|ent|age|ity|ion|er|e)$/, "")
+    .replace(/(?<=....is)(ation|ed|ing|er|e)$/, "")
+    .replace(/(?<=...)(ation|ator|ately|ated|ating|ate|ility|ing|edness|ed|ly|ence|ency|ent|age|ity|ion|er|e)$/, "")
     .replace(/(?<=..)(.)\1$/, "$1");
 }
 
@@ -44,34 +46,45 @@ function indexed(card) {
   return { ...index, exactly, headline: "headline" in card.dataset };
 }
 
+// One other word may stand between those of a phrase.
+const loosely = (way) => new RegExp(` ${way.replace(/[().]/g, "\\$&").replaceAll(" ", " (\\S+ )?")} `);
+
 // Each thing that is asked for, as the ways to say it and what each way counts for.
 function demands(asked) {
   const found = asked.map((word) => new Map([[` ${word} `, 1], ...(word.length > 3 ? [[` ${word}`, 0.5]] : [])]));
   const pairs = asked.slice(1).map((word, place) => new Map([[` ${asked[place]} ${word} `, 0.5]]));
   const whole = ` ${asked.join(" ")} `;
+  const explained = new Set();
   for (const [ways, meant = ways] of IDEAS) {
-    const said = ways.filter((way) => whole.includes(` ${way} `)).sort((a, b) => b.length - a.length)[0];
+    const said = ways.filter((way) => loosely(way).test(whole)).sort((a, b) => b.length - a.length)[0];
     if (!said) continue;
     const places = said.split(" ").map((word) => asked.indexOf(word));
     // A phrase says more than its words do apart, so it is a demand of its own.
     const demand = places.length > 1 ? new Map() : found[places[0]];
-    for (const way of meant) demand.set(` ${way} `, Math.max(demand.get(` ${way} `) ?? 0, places.length > 1 ? 1.2 : RELATED));
+    for (const way of meant) demand.set(` ${way} `, Math.max(demand.get(` ${way} `) ?? 0, places.length > 1 ? PHRASE : meant === ways ? RELATED : 1));
     if (places.length > 1) pairs.push(demand);
+    if (places.length > 1 && meant !== ways) places.forEach((place) => explained.add(found[place]));
   }
+  for (const demand of explained) demand.forEach((share, way) => demand.set(way, share * RELATED));
   return [...found, ...pairs];
 }
 
 // A rare word counts for more than a common one, and no card needs to hold them all.
 function relevances(indexes, asked) {
-  const scores = indexes.map((index) => 40 * index.exactly.includes(asked.join(" ")));
+  const scores = indexes.map(() => 0);
   for (const demand of demands(asked)) {
     const best = indexes.map(() => 0);
     for (const [way, share] of demand) {
       const worth = indexes.map((index) => Object.keys(WORTH).reduce((sum, part) => sum + WORTH[part] * index[part].includes(way), 0));
       const rarity = Math.log(1 + indexes.length / worth.reduce((sum, each) => sum + Math.min(each / 2, 1), 1));
-      worth.forEach((each, place) => (best[place] = Math.max(best[place], (share * rarity * each) / (each + 2))));
+      worth.forEach((each, place) => (best[place] = Math.max(best[place], (share * rarity * each) / (each + 3))));
     }
     best.forEach((each, place) => (scores[place] += each));
   }
-  return scores.map((score, place) => score * (indexes[place].headline ? 1.05 : 1));
+  // A card that is asked for by its name or number leads, and does not crowd out the rest.
+  const lead = Math.max(1, ...scores);
+  return indexes.map((index, place) => {
+    const score = scores[place] * (index.headline ? 1.05 : 1);
+    return index.exactly.includes(asked.join(" ")) ? 1.1 * lead + score / 4 : score;
+  });
 }
