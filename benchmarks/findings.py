@@ -317,7 +317,7 @@ def _():
     "sampler",
 )
 def _():
-    """The variance is 4% too large at a mean of 10¹⁵, and 40% at 10¹⁶, where every draw is also even.
+    """The variance is 4% too large at a mean of 10¹⁵, and 40% at 10¹⁶, where all draws are even.
     `negative_binomial` and `noncentral_chisquare` go wrong with it.
 
     They allow any mean up to about 9 × 10¹⁸.
@@ -336,7 +336,8 @@ def _():
 
     They allow any positive mean.
 
-    Where the mean is over 10¹² times the scale, draw `scale / rng.normal() ** 2`, which is the limit.
+    Where the mean is over 10¹² times the scale, draw `scale / rng.normal() ** 2`, which is the
+    limit.
     """
     draws = np.random.default_rng(0).wald(1e16, 3, 10**5)
     got = np.mean(draws <= 0)
@@ -441,8 +442,8 @@ def _():
 
 @confirms("R's `rbinom` and `rbeta` at 10¹⁶", "stats::rb(inom|eta)", "sampler", needs="R")
 def _():
-    """The variance of `rbinom` is a billion times too large, and that of `rbeta` 5% too large. Shown
-    are their variances over the right ones.
+    """The variance of `rbinom` is a billion times too large, and that of `rbeta` 5% too large.
+    Shown are their variances over the right ones.
 
     They set no upper limit, and say that `rbinom` uses inversion for large sizes.
 

@@ -123,7 +123,7 @@ PROMISES_IN_R = [
     *(f"stats::p.adjust --set method={name}" for name in ("holm", "hommel", "BH", "BY")),
     *(name for name in of_r.ADAPTERS if name.startswith("stats::r")),
 ]
-SHOW_IN_R = 'for (each in list(got, right)) cat(sapply(each, format, digits = 4), fill = 200)'
+SHOW_IN_R = "for (each in list(got, right)) cat(sapply(each, format, digits = 4), fill = 200)"
 HAS_R = bool(shutil.which("Rscript"))
 if HAS_R:
     TARGETS += [f"r:{name}" for name in IN_R]
@@ -145,9 +145,9 @@ python benchmarks/libraries.py > docs/libraries.md
 ```
 
 Each finding is confirmed by a few lines that do not use theoremcheck, and "got" and "right" are
-what those lines gave. The Python ones assume `random`, `numpy as np`, `pandas as pd`, `scipy.linalg`,
-`statsmodels.api as sm`, `sklearn.linear_model as sk`, and SciPy's `minimize` and `csr_matrix`.
-The tables at the end have [every estimator](#every-estimator) and
+what those lines gave. The Python ones assume `random`, `numpy as np`, `pandas as pd`,
+`scipy.linalg`, `statsmodels.api as sm`, `sklearn.linear_model as sk`, and SciPy's `minimize` and
+`csr_matrix`. The tables at the end have [every estimator](#every-estimator) and
 [every test, interval and sampler](#every-test-interval-and-sampler) that was tried."""
 LEGEND = """
 A routine *fails* if it is wrong on a well-conditioned input at a tight tolerance, and has an
@@ -274,7 +274,9 @@ if __name__ == "__main__":
     show("Every estimator", header, [row(each, records[each]) for each in TARGETS])
     print(LEGEND)
     rows = [row_of_a_guarantee(each, records[each]) for each in GUARANTEES]
-    show("Every test, interval and sampler", ["Routine", "Checked as", "Red on", "Fragile on"], rows)
+    show(
+        "Every test, interval and sampler", ["Routine", "Checked as", "Red on", "Fragile on"], rows
+    )
     red = [
         (target, r)
         for target, record in records.items()

@@ -6,6 +6,8 @@ space. Ridge minimises ‖Xw − y‖²/n + λ‖w‖², and gradient methods de
 The lasso minimises J + λ‖w‖₁.
 """
 
+from ._questions import QUESTIONS as QUESTIONS
+
 CHAPTERS = (
     "least_squares",
     "minimum_norm",

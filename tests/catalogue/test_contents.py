@@ -32,3 +32,7 @@ def test_a_near_rival_to_the_steepest_descent_loses_on_every_seed(seed):
     (theorem,) = (each for each in catalogue() if each.id == "gd.steepest")
     for scenario in (each for each in theorem.scenarios if each.counterexample):
         assert check_of(theorem, scenario).run(Settings(seed))[0].verdict == "pass"
+
+
+def test_each_theorem_has_questions_for_the_search():
+    assert theorems.QUESTIONS.keys() == {theorem.id for theorem in THEOREMS}

@@ -104,7 +104,7 @@ def test_when_the_time_is_up_it_says_which_way_it_leans_and_for_how_long(monkeyp
 
     found = judged(Mean(dear, equals=0.8, max_seconds=10))
     assert (found.verdict, clock[0] < 12) == ("inconclusive", True)
-    assert "its 10 s ran out: leans to fail" in found.note
+    assert "the 10 s ran out: the draws lean to a fail" in found.note
     assert "allow 56 minutes" in found.note
     assert "draws" in capsys.readouterr().err
 

@@ -298,7 +298,9 @@ def test_a_statistic_may_reuse_its_array():
 
 def test_draws_from_elsewhere_are_judged_and_pointed_out():
     own = np.random.default_rng(0)
-    assert "no seed replays" in tc.assert_mean(lambda rng, size: own.random(size), equals=0.5).note
+    assert (
+        "cannot be replayed" in tc.assert_mean(lambda rng, size: own.random(size), equals=0.5).note
+    )
 
 
 def test_a_wide_statistic_is_refused_before_it_fills_the_memory():

@@ -101,12 +101,12 @@ def test_streamed_moments_are_those_of_all_the_draws():
 def test_too_few_draws_say_which_way_they_lean_and_what_would_decide(target, lean):
     evidence = decide(Mean(chi2, equals=target), max_draws=8192)
     assert evidence.verdict == "inconclusive"
-    assert f"leans to {lean}" in evidence.note
-    assert "more draws would decide" in evidence.note
+    assert f"lean to a {lean}" in evidence.note
+    assert "more would decide" in evidence.note
 
 
 def test_a_pass_with_little_headroom_says_so():
-    assert "little headroom" in decide(Mean(chi2, equals=5), max_draws=65536).note
+    assert "a close call" in decide(Mean(chi2, equals=5), max_draws=65536).note
 
 
 @pytest.mark.parametrize("target", [4, 40])

@@ -98,7 +98,7 @@ def test_mending_a_subject_is_no_regression():
 def test_an_envelope_that_shrank_is_a_regression():
     wide, narrow = with_cutoff(1e-9), with_cutoff(1e-6)
     assert wide.results[0].verdict == narrow.results[0].verdict == "fragile"
-    assert "the envelope shrank" in compare(wide, narrow).regressions[0].text
+    assert "now goes wrong on milder data" in compare(wide, narrow).regressions[0].text
     assert not compare(narrow, wide).regressions
 
 

@@ -99,7 +99,7 @@ def test_it_is_small_and_every_image_is_drawn(visit, report):
 
 def test_failures_come_first_and_users_text_stays_text(visit):
     page = visit()
-    expect(page.locator(".lead")).to_contain_text("did not pass")
+    expect(page.locator(".lead:visible")).to_contain_text("did not pass")
     expect(page.locator("#subjects + section")).to_contain_text(f"raised ValueError: {SCRIPT}")
     expect(page.locator("script")).to_have_count(1)
 
@@ -107,7 +107,14 @@ def test_failures_come_first_and_users_text_stays_text(visit):
 def test_search(visit):
     page = visit()
     page.get_by_role("searchbox").fill("first TOUCH of ridge")
-    assert shown(page) == ["ridge.slope0"]
+    assert shown(page)[0] == "ridge.slope0"
+    page.keyboard.press("Enter")
+    expect(page.locator("[id='ridge.slope0']")).to_be_focused()
+    page.get_by_role("searchbox").fill("12.3")
+    assert shown(page)[0] == "ridge.risk"
+    page.get_by_role("searchbox").fill("zebra")
+    expect(page.locator("#nothing")).to_contain_text("Try the name of a method")
+    expect(page.locator("#nothing")).to_be_visible()
 
 
 QUERIES = {
@@ -115,7 +122,7 @@ QUERIES = {
     "Cramer-Rao": "crb.bound",
     "Gauss-Markov": "gm.blue",
     "R'(0)": "ridge.slope0",
-    "bias variance tradeoff": "bv.poly",
+    "bias variance tradeoff": "bv.decomp",
     "training error": "mse.train",
     "normal equations": "ols.normal",
     "hat matrix": "pinv.projector",
@@ -131,6 +138,11 @@ QUERIES = {
     "Newey-West": "hac.long_run",
     "what is the optimal learning rate": "gd.optimal",
     "Frisch Waugh": "fwl.partial",
+    "why standardize": "scale.ridge",
+    "ridge risk formula": "ridge.risk",
+    "my loss blows up": "gd.stable",
+    "what if the variance isn't constant": "sandwich.cov",
+    "coefficients go crazy when two features are almost the same": "minnorm.direction",
 }
 
 
@@ -203,6 +215,8 @@ def test_a_chapter_prints_alone_and_a_figure_is_saved(visit):
     page.locator(".chapter[data-title='Double descent']").get_by_text("as a handout").click()
     page.emulate_media(media="print")
     assert {id.partition(".")[0] for id in shown(page)} == {"dd"}
+    for words in ("Margin", "X = Σσᵢuᵢvᵢᵀ", "Seed 0"):
+        assert words in page.locator("body").inner_text()
 
 
 def test_the_keyboard_can_skip_to_the_text(visit):
@@ -238,9 +252,12 @@ def test_filters(visit):
 def test_links_lead_somewhere_even_past_a_filter(visit):
     page = visit("#ridge.risk")
     expect(page.locator("[id='ridge.risk']")).to_be_in_viewport()
-    broken = "[...document.links].filter(a => !document.getElementById(a.hash.slice(1))).length"
+    broken = (
+        "[...document.links].filter(a => a.hash && "
+        "!document.getElementById(a.hash.slice(1))).length"
+    )
     assert page.evaluate(broken) == 0
-    page.get_by_role("searchbox").fill("nothing matches this")
+    page.get_by_role("searchbox").fill("zebra")
     page.get_by_role("navigation").get_by_text("Double descent").click()
     expect(page.get_by_role("heading", name="Double descent", level=2)).to_be_in_viewport()
 

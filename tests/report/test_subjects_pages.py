@@ -44,9 +44,9 @@ def test_the_cover_says_what_was_verified_and_what_was_not(cli, write, folder):
     write("my.py", RIGHT)
     assert cli("verify my.py:fit --as ridge --loss mean --quick --report r.html")[0] == 0
     cover = text_of(folder / "r.html").partition("Contents")[0]
-    assert re.search(r"Verified as +ridge", cover)
-    assert re.search(r"Accuracy allowed +\S", cover)
-    assert re.search(r"Not checked .*weights", cover)
+    assert "You can use fit" in cover
+    assert 'checked as ridge with loss="mean", to within rounding' in cover
+    assert re.search(r"Not checked: hard data.*weights", cover)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,9 @@ def test_silently_wrong_levels_stand_out(cli, write, folder):
     write("my.py", "import numpy as np\nfit = lambda X, y: np.linalg.lstsq(X, y, rcond=1e-5)[0]")
     cli("verify my.py:fit --as least-squares -k column_scales --report r.json")
     (_, plot), *_ = plots_of(read(folder / "r.json").results, automatic=False)
-    assert [series.label for series in plot.series if series.style == "alarm"] == ["silently wrong"]
+    assert [series.label for series in plot.series if series.style == "alarm"] == [
+        "wrong, with no warning"
+    ]
 
 
 @pytest.mark.parametrize(

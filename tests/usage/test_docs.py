@@ -52,7 +52,7 @@ def test_samples_run(page, write, shell):
 
 def test_adding_a_kind_quotes_the_example_and_the_commands_that_test_it():
     page, example = "adding-a-kind.md", ROOT / "examples/new_kind"
-    for language, name in [("py", "blend_kind.py"), ("toml", "pyproject.toml")]:
+    for language, name in [("py", "blend_kind.py"), ("ini", "pyproject.toml")]:
         source = (example / name).read_text("utf-8").splitlines()
         quoted = "".join(blocks(page, language)).splitlines()
         assert quoted

@@ -32,7 +32,7 @@ def test_an_installed_kind_is_like_any_other(folder, shell, monkeypatch):
     assert results["tall"]["verdict"] == "pass"
     assert results["collinearity"]["verdict"] == "fragile"
     assert len(results["collinearity"]["envelope"]["levels"]) == 13
-    assert "The operating envelope" in (folder / "r.html").read_text(encoding="utf-8")
+    assert "Where it is safe" in (folder / "r.html").read_text(encoding="utf-8")
 
     status, output = shell("theoremcheck verify forecasts.py:by_rescaling --as blend --quick")
     assert status == 1

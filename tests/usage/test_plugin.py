@@ -90,7 +90,11 @@ def test_an_interrupted_run_keeps_what_it_finished(shell, write, folder):
     ("options", "status", "words"),
     [
         ("", 1, "1 failed"),
-        ("known={'everyday.shapes[many rows]': 'a slow path'}", 0, "FRAGILE fit, collinearity"),
+        (
+            "known={'everyday.shapes[many rows]': 'a slow path'}",
+            0,
+            "FRAGILE When two columns differ by",
+        ),
         ("known={'everyday.shapes': 'a slow path'}, strict=True", 1, "1 failed, 4 passed"),
         ("known={'everyday.shape': 'a slow path'}", 2, "one of everyday.shapes"),
     ],

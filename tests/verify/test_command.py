@@ -128,7 +128,7 @@ def test_a_class_takes_settings(cli):
 
 def test_an_intercept_is_inherited_or_asked_for(cli):
     assert cli("verify my.py:Heir --as min-norm --set needed=1 -k shapes[tall]")[0] == 0
-    assert "declare the intercept" in cli("verify my.py:pair --as min-norm -k shapes[tall]")[1]
+    assert "add --intercept" in cli("verify my.py:pair --as min-norm -k shapes[tall]")[1]
 
 
 def test_a_run_leaves_only_its_report(cli, folder):
@@ -144,7 +144,7 @@ def test_a_run_leaves_only_its_report(cli, folder):
         ("mine.py:sound --as lad", "Check the path"),
         ("my.py:suond --as lad", "Did you mean sound?"),
         ("no_such_module:f --as lad", "Check its name"),
-        ("my.py:sound", "--as least-squares"),
+        ("my.py:sound", "--as and one of: least-squares"),
         ("my.py:ridge --as ridge", "--loss: sum"),
         ("my.py:ridge --as min-norm", "cannot be called as f(X, y)"),
         ("my.py:sound --as inference --intercept", "column of ones"),

@@ -70,7 +70,7 @@ def f_test_with_an_absolute_cutoff(X, y, q):
 @pytest.mark.parametrize(
     ("id", "subject", "words"),
     [
-        ("t.coverage", Intervals(z_for_t), "n=12, d=3"),
+        ("t.coverage", Intervals(z_for_t), "12 rows, 3 columns"),
         ("s2.law", rescaled(lambda n, d: (n - d) / n), "by n, not n − d"),
         ("t.coverage", rescaled(lambda n, d: 0.95**2), "standard errors by 0.95"),
         ("f.nested", FTest(f_test_with_an_absolute_cutoff), "small X"),
@@ -105,4 +105,4 @@ def test_each_kind_has_an_exact_answer_everyday_inputs_and_an_envelope(subject):
 def test_each_kind_has_a_command_line(cli, name, options):
     target = f"{shutil.copy(uncertain.__file__, 'uncertain.py')}:{name}"
     status, output = cli(f"verify {target} --as {options} --quick -k tall")
-    assert (status, "1 pass" in output) == (0, True)
+    assert (status, "it passed 1 check" in output) == (0, True)

@@ -142,7 +142,7 @@ def test_an_accusation_comes_with_a_witness_that_numpy_confirms():
     X, y, penalty = case["X"], case["y"], case["penalty"]
     got, right = (
         float(n)
-        for n in result.example.split("objective is ")[1].split(", and the right answer's ")
+        for n in result.example.split("objective is ")[1].split(", and the right answer's is ")
     )
     for printed, w in ((got, lasso(X, y, 1.1 * penalty)), (right, lasso(X, y, penalty))):
         assert printed == pytest.approx(
@@ -167,7 +167,7 @@ def stops_on_wide_data(warn):
 )
 def test_owning_up_to_an_early_stop_is_shown_and_is_no_failure(warn, verdict):
     (result,) = results(stops_on_wide_data(warn), "everyday.shapes.wide")
-    assert (result.verdict, "warned" in result.summary) == (verdict, True)
+    assert (result.verdict, "warn" in result.summary) == (verdict, True)
 
 
 @pytest.mark.parametrize(("widest", "reassures"), [(10**6, True), (1, False)])
@@ -191,7 +191,7 @@ def test_a_run_with_an_early_stop_does_not_say_that_no_fault_showed(
     status, output = shell(
         "theoremcheck verify mine.py:subject -k 'everyday.shapes or everyday.draws[batch 01]'"
     )
-    assert (status, "almost surely" in output) == (0, reassures)
+    assert (status, "could have been missed" in output) == (0, reassures)
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ def test_a_warning_on_every_refit_admits_nothing():
             return self
 
     red = first_red(kinds.Lasso(Stale, loss="sum"), "object.refit.on other data")
-    assert red.cause == "A fit depends on the one before it."
+    assert red.cause.startswith("A second fit depends on the first")
 
 
 def test_a_warning_does_not_excuse_a_direct_kind_from_its_rtol():

@@ -1,7 +1,6 @@
 """A subject cannot get a green for what it gets wrong, and is not accused of what it gets right."""
 
 import json
-import re
 
 import pytest
 
@@ -87,7 +86,7 @@ def test_a_subject_that_always_raises_passes_no_axis(verify):
 
 def test_a_crash_under_stress_is_a_finding(verify):
     status, output, _ = verify("segfaults", "-k stress.column_scales --strict")
-    assert (status, "crashes from" in output) == (1, True)
+    assert (status, "crashed" in output) == (1, True)
 
 
 def test_warnings_are_told_apart_by_class_and_place(verify):
@@ -114,14 +113,14 @@ def test_the_yardsticks_limit_is_the_axiss_own(verify):
     found = [
         verify(name, "-k stress.column_scales")[2][0] for name in ("sound", "coarse", "segfaults")
     ]
-    assert len({re.search("LAPACK .*", result["summary"])[0] for result in found}) == 1
+    assert len({result["envelope"]["limit"] for result in found}) == 1
     first, second = ([each["yardstick"] for each in r["envelope"]["levels"]] for r in found[:2])
     assert first == second
 
 
 def test_lost_digits_are_told_even_where_the_yardstick_loses_them(cli):
     status, output = cli("verify numpy.linalg:lstsq -k stress.offset --strict")
-    assert (status, "silently wrong from" in output) == (0, True)
+    assert (status, "loses most of its digits there too" in output) == (0, True)
 
 
 def test_each_type_of_integer_is_tried_at_its_full_size(verify):

@@ -100,7 +100,7 @@ def test_a_wide_file_is_refused_before_its_cells_are_examined(folder):
 
 def test_the_output_states_each_choice(cli, write):
     write("data.csv", "Survey\n" + NAMED)
-    status, output = cli("verify numpy.linalg:lstsq --design data.csv --target price -k your")
+    status, output = cli("verify numpy.linalg:lstsq --design data.csv --target price -k your -v")
     assert status == 0
     for choice in ("no numbers: t", "header is on line 2", "true weights are", "the noise is"):
         assert choice in output

@@ -98,9 +98,9 @@ def wide(fit):
     ("options", "status", "words"),
     [
         ("-k mine.zeros", 1, "FAIL"),
-        ("-k mine.zeros --max-fits 70", 3, "too few fits to decide"),
+        ("-k mine.zeros --max-fits 70", 3, "fits were too few to decide"),
         ("-k mine.wide --domain 'n > d'", 3, "judged on the built-in estimator alone"),
-        ("--max-fits 20", 0, "mine.zeros, mine.wide"),
+        ("--max-fits 20", 0, "“Your theorems”"),
     ],
 )
 def test_the_built_in_estimator_earns_a_subject_no_pass(cli, write, options, status, words):

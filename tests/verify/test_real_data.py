@@ -39,16 +39,16 @@ def test_the_first_lines_name_the_years_both_slopes_and_a_remedy(cli):
     status, output = cli(f"{POISSON} --quick")
     head = "\n".join(output.splitlines()[:5])
     assert status == 0
-    assert re.search(r"column of years it gives a slope of 0.000, where 0.0\d+ is right", head)
-    assert "Remedy: Centre the columns" in head
+    assert re.search(r"years, PoissonRegressor gives a slope of 0.000, where 0.0\d+ is right", head)
+    assert "What to do: Centre the columns" in head
 
 
 def test_a_wrong_fit_to_the_users_table_fails_and_leads(cli, visits, folder):
     status, output = cli(f"{POISSON} --design visits.csv --target visits --quick --report r.html")
     assert status == 1
-    assert output.startswith("FAIL     design.exact[your design]")
+    assert output.startswith("FAIL     On your data")
     assert re.search(r"at fault (is|are) .*price", output)
-    assert "Remedy: Standardise the columns. It is then right on your data." in output
+    assert "Standardise the columns. Run that way, it was right on your data." in output
     found = json.loads((folder / "r.json").read_bytes())["results"][0]["coefficients"]
     X = visits.drop(columns="visits")
     sound = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-12)

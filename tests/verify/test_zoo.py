@@ -1,3 +1,4 @@
+import re
 import warnings
 from contextlib import nullcontext
 
@@ -37,7 +38,7 @@ def test_a_stable_estimator_is_clean_on_every_axis(subject):
 def test_normal_equations_are_fragile_on_collinear_columns():
     (result,) = results(LeastSquares(normal_equations), "stress.collinearity")
     assert result.verdict == "fragile"
-    assert "silently wrong from 1e7" in result.summary
+    assert re.search("differ by 1 part in 1e7, .* does not warn", result.summary)
 
 
 @pytest.mark.parametrize("signal", ["warns", "raises"])
@@ -50,7 +51,7 @@ def test_speaking_up_under_stress_is_not_fragile(signal):
 
     (result,) = results(LeastSquares(careful), "stress.collinearity")
     assert result.verdict == "pass"
-    assert f"{signal} from" in result.summary
+    assert {"warns": "and warns", "raises": "raised"}[signal] in result.summary
 
 
 def test_a_warning_on_every_call_excuses_nothing():

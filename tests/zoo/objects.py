@@ -94,7 +94,7 @@ class CentresNewRows(Careful):
         return (X - X.mean(axis=0)) @ self.coef_ + self.level
 
 
-@of_ridge("depends on the one before it")
+@of_ridge("depends on the first")
 class KeepsItsSums(Careful):
     def fit(self, X, y):
         return self.add(X, y) if hasattr(self, "gram") else super().fit(X, y)

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from theoremcheck._base import DeclarationError
+from theoremcheck.subjects.options import nearest
 
 FORMAT = 1
 _EXAMPLE = 'Write a line such as "stress.offset" = "no centring yet" for each.'
@@ -16,11 +17,12 @@ def reasons_for(known: Mapping[str, str], names: Collection[str]) -> dict[str, s
     """By the name of each check that has one."""
     ids = {name: name.partition("[")[0] for name in names}
     for key, reason in known.items():
-        if not (reason and isinstance(reason, str)) or not (key in ids or key in ids.values()):
-            raise DeclarationError(
-                f"The known failures hold {key!r}: {reason!r}. Give a reason, and one of "
-                f"{', '.join(dict.fromkeys(ids.values()))}."
-            )
+        if not (reason and isinstance(reason, str)):
+            raise DeclarationError(f"The known failure {key!r} has no reason. {_EXAMPLE}")
+        if not (key in ids or key in ids.values()):
+            choices = list(dict.fromkeys(ids.values()))
+            hint = nearest(key, [*choices, *ids]) or f" The checks are {', '.join(choices)}."
+            raise DeclarationError(f"The known failure {key!r} names no check of this code.{hint}")
     return {name: why for name, id in ids.items() if (why := known.get(name, known.get(id)))}
 
 

@@ -73,6 +73,7 @@ def describe_theorem(theorem: Theorem) -> Description:
     title, _, text = (inspect.getdoc(function) or theorem.id).partition("\n\n")
     chapter, number, notation, headline, symbols = "Your theorems", OWN_CHAPTER, "", "", {}
     meanings: dict[str, str] = {}
+    questions = ""
     if function.__module__ in chapters:
         heading = inspect.getdoc(sys.modules[function.__module__]) or ""
         chapter, number = (
@@ -82,7 +83,7 @@ def describe_theorem(theorem: Theorem) -> Description:
         notation = (sys.modules[CATALOGUE].__doc__ or "").partition("Notation: ")[2].strip()
         book, latex = sys.modules[CATALOGUE], " ".join(theorem.statement)
         meanings = book.SETTINGS | book.OWN_SETTINGS.get(function.__module__.rpartition(".")[2], {})
-        headline = book.HEADLINES.get(theorem.id, "")
+        headline, questions = book.HEADLINES.get(theorem.id, ""), book.QUESTIONS.get(theorem.id, "")
         symbols = {name: text for sign, name, text in book.SYMBOLS if re.search(sign, latex)}
     source, line = "", 0
     with contextlib.suppress(OSError, TypeError):  # Code typed at a prompt has no source.
@@ -105,6 +106,7 @@ def describe_theorem(theorem: Theorem) -> Description:
             if (text := in_words(each.arguments, meanings))
         },
         names=list(theorem.names),
+        questions=questions,
         citation=theorem.source,
         also_true_of=dict(theorem.also_true_of),
         notation=notation,

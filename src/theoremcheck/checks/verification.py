@@ -56,10 +56,13 @@ def verification(
     }
     notes = list(plan.notes)
     if left_out := [name for name in appetites if not (name in shares or effort.quick)]:
-        chapters = dict.fromkeys(f"“{offers[name].describe().chapter}”" for name in left_out)
+        about = [offers[name].describe() for name in left_out]
+        # The user's own theorems come last in the book, and matter most here.
+        *others, last = dict.fromkeys(f"“{each.chapter}”" for each in about)
+        chapters = [*others[:3], last, *([f"{len(others) - 3} more chapters"] * (len(others) > 3))]
         notes.append(
             f"{counted(len(left_out), 'check')} could not run with so few fits, in "
-            f"{listed(list(chapters))}. Raise --max-fits to run them."
+            f"{listed(chapters)}. Raise --max-fits to run them."
         )
 
     def check(name: str) -> Check:

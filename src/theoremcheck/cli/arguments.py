@@ -49,7 +49,10 @@ def parser() -> argparse.ArgumentParser:
         return sub.add_argument
 
     add = command(
-        "verify", "verify", "verify", "check that an estimator, a test or a sampler does what it claims"
+        "verify",
+        "verify",
+        "verify",
+        "check that an estimator, a test or a sampler does what it claims",
     )
     add(
         "subject",

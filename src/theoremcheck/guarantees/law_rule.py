@@ -106,7 +106,9 @@ class LawRule(ExactRule):
         ]
         tails = np.r_[self.below[self._tails[:2]], 1 - self.below[self._tails[2:]]]
         alike = self.below[self._middle] ** 2 + (1 - self.below[self._middle]) ** 2
-        self._even = _chance_of_even(law, self.cuts)
+        # Past 2⁵³ a floating-point number cannot be odd.
+        can_be_odd = pilot.dtype.kind != "f" or np.abs(pilot).max() < 2**52
+        self._even = _chance_of_even(law, self.cuts) if can_be_odd else None
         parts = {
             "distance": (0, within / 2),
             "location": (0, within * max(variance, 0.25) ** 0.5),
@@ -204,7 +206,7 @@ def _chance_of_even(law: Law, cuts: Array) -> float | None:
         return None
     if np.ptp(cuts) > _MOST_TERMS / 10:
         # Only if no value is likely by itself, which a heavy tail does not ensure.
-        return 0.5 if np.diff(cuts).min() > 100 and not law.sums_terms else None
+        return 0.5 if np.diff(cuts[1:]).min() > 100 and not law.sums_terms else None
     values = np.arange(cuts[0] - 2 * np.ptp(cuts), cuts[-1] + 2 * np.ptp(cuts))
     masses = (
         np.diff(law.cdf(values)) if not law.sums_terms else law.frozen.pmf(values[1:] - law.shift)

@@ -36,6 +36,7 @@ class Description:
     symbols: dict[str, str] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
+    questions: str = ""
     citation: str = ""
     also_true_of: dict[str, str] = field(default_factory=dict)
     notation: str = ""

@@ -205,7 +205,7 @@ def _in_words(kind: Kind, envelope: Envelope, readings: list[Reading]) -> str:
     columns = [f"column {j + 1}" for j in range(first.problem.d)]
     gives = Analysis(kind, first.problem, first.outcome, first.right).in_words(columns)
     warned = next((str(each) for each in first.outcome.warnings if not each.is_numpys), "")
-    ending = {"": ", and does not warn", "warned": f", and warns “{warned}”"}.get(
+    ending = {"": ", and does not warn", "warned": f", and warns “{warned.rstrip('.')}”"}.get(
         first.level.signal, ""
     )
     level, sound = first.level.value, f"a sound method ({envelope.yardstick})"
@@ -218,4 +218,4 @@ def _in_words(kind: Kind, envelope: Envelope, readings: list[Reading]) -> str:
         f"it is still right with {plainly(last.value)} in place of {plainly(level)}" if last else ""
     )
     rest = f"{own}, and {sound}" if own else sound
-    return f"when {envelope.when(level)}, {name} {gives}{ending}. {sentence(rest)}"
+    return f"when {envelope.when(level)}, {name} {gives.rstrip('.')}{ending}. {sentence(rest)}"

@@ -162,13 +162,16 @@ def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
     allowed = f"{kind.judging.tolerance(problem):.1g}"
     excuse = f"it promises {allowed}" if promised else f"rounding explains only {allowed}"
     off = "Its objective is too high" if kind.ties else "In all it is off"
-    off += f" by {percent(miss.error)}" if miss.error < np.finfo(float).max else ""
+    if miss.error < np.finfo(float).max:
+        off += f" by {percent(miss.error)}, where {excuse}"
+    else:
+        off = "That answer is not allowed: its objective is infinite" if kind.ties else ""
     found = Analysis(kind, problem, miss.outcome, miss.right)
     gives = found.in_words([f"column {j + 1}" for j in range(problem.d)])
     return Finding(
         verdict=Verdict.FAIL,
         summary=f"{kind.name} is not {kind.description}. On one data set {where}, it {gives}. "
-        f"{off}, where {excuse}",
+        f"{off}",
         cause=cause or "Cause unknown.",
         diagnosed=bool(cause),
         remedy=_remedy(kind, miss),

@@ -99,7 +99,9 @@ def misses_hard_data(record: Record, subject: str) -> bool:
 
 def told(result: Result) -> str:
     """What a check found, as sentences."""
-    return sentence(result.summary, [result.subject or "\0"])
+    is_bare = result.verdict.red and result.claims and result.subject not in result.summary
+    summary = f"in the check {result.name}: {result.summary}" if is_bare else result.summary
+    return sentence(summary, [result.subject or "\0"])
 
 
 def to_do(result: Result) -> str:
@@ -172,6 +174,10 @@ def spoken(results: list[Result]) -> list[Result]:
     return [each for each in results if each.verdict in ("pass", "skip") and spoke(each)]
 
 
+def _is_too_hard(result: Result) -> bool:
+    return bool(result.envelope and any(each.silently_wrong for each in result.envelope.levels))
+
+
 def caveats(record: Record) -> Iterator[str]:
     """What narrows a verdict that is not red."""
     green = [each for each in record.results if each.verdict in ("pass", "skip")]
@@ -185,6 +191,11 @@ def caveats(record: Record) -> Iterator[str]:
             yield (
                 f"{subject} gives no right answer {places(own)}. It does warn, or raise an error, "
                 "there."
+            )
+        if beyond := [each for each in green if each.subject == subject and _is_too_hard(each)]:
+            yield (
+                f"{subject} is wrong, with no warning, {places(beyond)}. That is not held against "
+                "it, since a sound method loses most of its digits there too."
             )
     if not record.judged:
         yield from dict.fromkeys(f"Nothing was checked. {told(each)}" for each in record.results)

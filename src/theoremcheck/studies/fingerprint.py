@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-_INSTALLED = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _MUTATORS = {"append", "add", "clear", "extend", "insert", "pop", "setdefault", "update"}
 
 
@@ -32,7 +32,7 @@ def _parts(value: Any, seen: dict[int, Any]) -> Iterator[str | bytes]:
     if isinstance(value, Number | str | bytes | range | None):
         yield repr(value)
     elif isinstance(value, np.ndarray) and value.dtype != object:
-        yield value.tobytes()
+        yield np.asarray(value).tobytes()
     elif id(value) not in seen:
         seen[id(value)] = value  # Held, so that no other object takes its id.
         for each in _contents(value):
@@ -76,11 +76,16 @@ def _contents(value: Any) -> list[Any]:
 
 def _is_installed(thing: Any) -> bool:
     if isinstance(thing, FunctionType):
-        return thing.__code__.co_filename.startswith(_INSTALLED)
+        return _is_a_librarys(thing.__code__.co_filename)
     module = inspect.getmodule(thing)
     if module is None or module.__name__ == "__main__":
         return False
-    return (getattr(module, "__file__", None) or _INSTALLED[0]).startswith(_INSTALLED)
+    return _is_a_librarys(getattr(module, "__file__", None) or _STANDARD_LIBRARY)
+
+
+def _is_a_librarys(file: str) -> bool:
+    installed = {"site-packages", "dist-packages"} & {*Path(file).parts}
+    return bool(installed) or file.startswith(_STANDARD_LIBRARY)
 
 
 def _named_by(function: FunctionType) -> dict[str, Any]:
@@ -109,7 +114,7 @@ def _own_source(module: str) -> bytes:
     """Of a module of the user's that a function imports as it runs."""
     with suppress(ImportError, ValueError, OSError):
         origin = getattr(importlib.util.find_spec(module), "origin", None) or ""
-        return b"" if origin.startswith(_INSTALLED) else Path(origin).read_bytes()
+        return b"" if _is_a_librarys(origin) else Path(origin).read_bytes()
     return b""
 
 

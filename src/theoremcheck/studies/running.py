@@ -132,7 +132,7 @@ class Replicates:
     def rescued(self) -> str:
         """After a mistake, it saves what has no checkpoint, and gives a sentence that says so."""
         batches = [each for some in self._batches.values() for each in some]
-        if all(each.reps.stop <= 2 for each in batches):
+        if all(each.reps.stop <= 1 for each in batches):
             return ""  # The mistake showed at once.
         fits = sum(len(each.reps) for each in batches)
         if self._checkpoint:

@@ -195,8 +195,7 @@ def _cells(
     text: str, head: str, delimiter: str, width: int, labels: list[int], most_rows: int | None
 ) -> pd.DataFrame:
     # Unless commas part the cells, the marks in a number need a closer look.
-    types = dict.fromkeys(() if delimiter == "," else range(width), "object")
-    types |= dict.fromkeys(labels, "category")
+    types = dict.fromkeys(labels if delimiter == "," else range(width), "object")
     # The head gives way to as many blank lines, and one more. With a blank first line, a long first
     # row is not taken for one that has an index.
     above, file = head.count("\n"), io.BytesIO(text.encode())

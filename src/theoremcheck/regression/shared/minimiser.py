@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from theoremcheck._base import EPSILON, Array
-from theoremcheck.regression import everyday, invariants, precise, stress
-from theoremcheck.regression.hooks import builtin_arguments
+from theoremcheck.regression import everyday, hooks, invariants, precise, stress
 from theoremcheck.regression.inputs import MIXED, Maker
 from theoremcheck.regression.kind import Family, Kind, Sample, Suspect, ratio
 from theoremcheck.regression.problem import Answer, Problem, once_per_problem
@@ -19,7 +18,6 @@ from . import certificate, suspects
 from .objective import Objective
 from .weights import (
     EVERY_EXTRA,
-    JudgingWeights,
     ServingWeights,
     column_error,
     length,
@@ -129,11 +127,12 @@ class Minimiser(Kind):
         unseen = ratio(dearer / problem.d**0.5 + negative, weight_size(local, right))
         return np.maximum(weight_error(local, shown, right), unseen)
 
-    class Judging(JudgingWeights):
+    class Judging(hooks.Judging):
         def _fit_builtin(self, problem: Problem) -> Answer:
             # A constant of the loss that the subject chooses is the built-in's argument.
             arguments = (
-                builtin_arguments(self.kind, problem) or self.kind.terms(problem).loss.constants
+                hooks.builtin_arguments(self.kind, problem)
+                or self.kind.terms(problem).loss.constants
             )
             with np.errstate(all="ignore"):
                 found = type(self.kind).builtin(

@@ -1,7 +1,7 @@
 const GREEK = { λ: " lambda ", σ: " sigma ", τ: " tau ", η: " eta ", κ: " kappa ", χ: " chi ", ρ: " rho ", "′": "'", "’": "'" };
 const IDLE_WORDS = new Set(VOCABULARY.idle.split(" "));
 // What it is worth to find a word in each part of a card.
-const WORTH = { names: 4, id: 1.5, title: 3, chapter: 1.5, text: 1, aside: 0.4 };
+const WORTH = { names: 4, questions: 4, id: 1.5, title: 3, chapter: 1.5, text: 1, aside: 0.4 };
 // A word that only means much the same as the one asked for counts for this share of it.
 const RELATED = 0.7;
 const PHRASE = 1.5;
@@ -35,6 +35,7 @@ function indexed(card) {
   const text = (selector) => all(selector, card).map((part) => part.alt ?? part.textContent).join(" | ");
   const parts = {
     names: card.dataset.names ?? card.dataset.subject,
+    questions: card.dataset.questions ?? "",
     id: card.id,
     title: text(".title, .cause"),
     chapter: card.closest(".chapter")?.dataset.title ?? "",
@@ -46,17 +47,19 @@ function indexed(card) {
   return { ...index, exactly, headline: "headline" in card.dataset };
 }
 
-// One other word may stand between those of a phrase.
-const loosely = (way) => new RegExp(` ${way.replace(/[().]/g, "\\$&").replaceAll(" ", " (\\S+ )?")} `);
+// The words of a phrase may come in any order, with one other among them.
+function holds(asked, way) {
+  const wanted = way.split(" ");
+  return asked.some((_, start) => wanted.every((word) => asked.slice(start, start + wanted.length + 1).includes(word)));
+}
 
 // Each thing that is asked for, as the ways to say it and what each way counts for.
 function demands(asked) {
   const found = asked.map((word) => new Map([[` ${word} `, 1], ...(word.length > 3 ? [[` ${word}`, 0.5]] : [])]));
   const pairs = asked.slice(1).map((word, place) => new Map([[` ${asked[place]} ${word} `, 0.5]]));
-  const whole = ` ${asked.join(" ")} `;
   const explained = new Set();
   for (const [ways, meant = ways] of IDEAS) {
-    const said = ways.filter((way) => loosely(way).test(whole)).sort((a, b) => b.length - a.length)[0];
+    const said = ways.filter((way) => holds(asked, way)).sort((a, b) => b.length - a.length)[0];
     if (!said) continue;
     const places = said.split(" ").map((word) => asked.indexOf(word));
     // A phrase says more than its words do apart, so it is a demand of its own.
