@@ -187,7 +187,7 @@ def test_a_late_mistake_loses_no_finished_replicate(folder, checkpoint):
 
     def method(x):
         calls.append(x)
-        return {"a": x[0], "b": x[1]} if x[0] < 2.2 else {"a": x[0]}
+        return {"a": x[0], "b": x[1]} if x[0] < 2.6 else {"a": x[0]}
 
     options = {"methods": {"m": method}, "truth": {"a": 0, "b": 0}}
     with pytest.raises(DeclarationError, match="finished fits") as stopped:

@@ -116,7 +116,10 @@ def test_a_random_claim_in_a_searched_scenario_is_judged_or_named(run, pytester)
     assert failed(run(test_it=SEARCHED.format("", 7))[2]) == ["t"]
     status, output, results = run("-k", "any", test_it=SEARCHED.format('"one": 1', 0.5))
     assert (status, "1 simulated claim judged on fixed data only" in output) == (0, True)
-    assert "chancy: not judged here" in results[0]["summary"]
+    assert (
+        "chancy: a simulated claim is judged in the scenarios with fixed data"
+        in results[0]["summary"]
+    )
 
 
 @pytest.mark.slow

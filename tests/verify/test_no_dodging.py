@@ -120,7 +120,7 @@ def test_the_yardsticks_limit_is_the_axiss_own(verify):
 
 def test_lost_digits_are_told_even_where_the_yardstick_loses_them(cli):
     status, output = cli("verify numpy.linalg:lstsq -k stress.offset --strict")
-    assert (status, "loses most of its digits there too" in output) == (0, True)
+    assert (status, "loses most of its digits too" in output) == (0, True)
 
 
 def test_each_type_of_integer_is_tried_at_its_full_size(verify):

@@ -59,7 +59,7 @@ def test_agreement_has_an_envelope_beside_the_reference():
         found
     ) - 2
     assert found[-1].verdict == "fragile"
-    assert "(the reference) is right even with" in found[-1].summary
+    assert "(the reference) is right" in found[-1].summary
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_a_pass_states_the_digits_kept():
 
 def test_a_promise_is_held_to():
     found = first_red(kinds.Ridge(ridge_cg, loss="sum", rtol=1e-9), "everyday.shapes")
-    assert "it promises 1e-09" in found.summary
+    assert "it promises a relative error of 1e-09" in found.summary
     assert "tol=" in found.remedy
 
 

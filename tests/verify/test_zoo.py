@@ -83,7 +83,10 @@ def test_a_declared_accuracy_is_allowed_and_held_to():
         return (1 + 1e-5) * lstsq(X, y)
 
     assert first_red(MinNorm(rough, rtol=1e-4), "everyday.shapes") is None
-    assert "it promises 1e-06" in first_red(MinNorm(rough, rtol=1e-6), "everyday.shapes").summary
+    assert (
+        "it promises a relative error of 1e-06"
+        in first_red(MinNorm(rough, rtol=1e-6), "everyday.shapes").summary
+    )
 
 
 class Derives:

@@ -32,7 +32,7 @@ _RELATIONS: dict[str, Relation] = {
     "differs_from": "≠",
 }
 
-
+_NOT_STRICT = ("equals", "at_most", "at_least")
 _LABELLED = (*_RELATIONS, "scale", "mean", "sd_at_most", "value")
 
 
@@ -106,17 +106,19 @@ def _require_fraction(within: Any) -> None:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Comparison(Claim):
-    """A claim that one quantity stands in one relation to a target."""
+    """A claim that one quantity stands in one relation to a target. A strict one has no margin."""
 
     equals: ArrayLike | None = None
     at_most: ArrayLike | None = None
     at_least: ArrayLike | None = None
+    below: ArrayLike | None = None
+    above: ArrayLike | None = None
 
-    keywords: ClassVar[tuple[str, ...]] = ("equals", "at_most", "at_least")
+    keywords: ClassVar[tuple[str, ...]] = (*_NOT_STRICT, "below", "above")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if len(self._given) != 1:
+        if len(self._given) != 1 or self._given[0] not in self.keywords:
             raise DeclarationError(
                 f"{type(self).__name__} got {self._given or 'no target'}. "
                 f"Pass exactly one of {', '.join(self.keywords)}."
@@ -128,11 +130,15 @@ class _Comparison(Claim):
 
     @property
     def _given(self) -> list[str]:
-        return [keyword for keyword in self.keywords if getattr(self, keyword) is not None]
+        return [keyword for keyword in _RELATIONS if getattr(self, keyword, None) is not None]
 
     @property
     def relation(self) -> Relation:
         return _RELATIONS[self._given[0]]
+
+    @property
+    def strict(self) -> bool:
+        return self.relation in "<>"
 
     @property
     def stated(self) -> Any:
@@ -142,20 +148,6 @@ class _Comparison(Claim):
     @property
     def target(self) -> Array:
         return as_numbers(self.stated, "target")
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Ordered(_Comparison):
-    """A comparison that may also be strict, in which case it has no margin."""
-
-    below: ArrayLike | None = None
-    above: ArrayLike | None = None
-
-    keywords: ClassVar[tuple[str, ...]] = (*_Comparison.keywords, "below", "above")
-
-    @property
-    def strict(self) -> bool:
-        return self.relation in "<>"
 
 
 def _positive_scale(scale: ArrayLike | None, default: ArrayLike) -> Array:
@@ -169,7 +161,7 @@ def _positive_scale(scale: ArrayLike | None, default: ArrayLike) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Mean(_Ordered, Simulated):
+class Mean(_Comparison, Simulated):
     """The mean of a statistic, or of each entry of an array statistic.
 
     The margin is `within` times `scale`, which is |target| unless given. For a strict inequality,
@@ -218,7 +210,7 @@ class Mean(_Ordered, Simulated):
 
 
 @dataclass(frozen=True, eq=False)
-class Proportion(_Ordered, Simulated):
+class Proportion(_Comparison, Simulated):
     """The probability that a true-or-false statistic is true, or that each entry is.
 
     The margin `within` is absolute: 0.01, or a quarter of a tail probability below 0.04.
@@ -248,7 +240,7 @@ class Proportion(_Ordered, Simulated):
 
 
 @dataclass(frozen=True, eq=False)
-class Quantile(_Ordered, Simulated):
+class Quantile(_Comparison, Simulated):
     """The q-quantile of a statistic. It needs no moments, so it suits heavy tails."""
 
     statistic: Statistic
@@ -323,6 +315,8 @@ class Rate(_Comparison, Simulated):
     _: KW_ONLY
     within: float = 0.05
 
+    keywords = _NOT_STRICT
+
     def __post_init__(self) -> None:
         super().__post_init__()
         sizes = as_numbers(self.sizes, "list of sizes")
@@ -347,6 +341,8 @@ class Covariance(_Comparison, Simulated):
     mean: ArrayLike | None = None
     within: float = DEFAULT_MARGIN
 
+    keywords = _NOT_STRICT
+
 
 @dataclass(frozen=True, eq=False)
 class Loewner(Simulated):
@@ -366,7 +362,7 @@ class Loewner(Simulated):
 
 
 @dataclass(frozen=True, eq=False)
-class Exact(_Ordered):
+class Exact(_Comparison):
     """A comparison with no randomness in it, true up to rounding.
 
     Rounding is allowed half the digits of `scale` or, without one, of each entry of the target,
@@ -382,7 +378,7 @@ class Exact(_Ordered):
     scale: ArrayLike | None = None
     condition: float | None = None
 
-    keywords: ClassVar[tuple[str, ...]] = (*_Ordered.keywords, "differs_from")
+    keywords: ClassVar[tuple[str, ...]] = (*_Comparison.keywords, "differs_from")
 
     def __post_init__(self) -> None:
         super().__post_init__()

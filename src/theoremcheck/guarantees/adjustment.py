@@ -62,8 +62,9 @@ def _exactly(
             if not (right := is_right(p, got)).all():
                 row = int(right.argmin())
                 given, answer = ([float(f"{v:.6g}") for v in each[row]] for each in (p, got))
-                summary = f"{adjust.name} takes {given} to {answer}, {complaint}"
                 wanted = adjust.method and str(adjusted(adjust.method, p)[row].round(9).tolist())
+                summary = f"for the p-values {given}, {adjust.name} returns {answer}, {complaint}"
+                summary += f". The right answer is {wanted}" if wanted else ""
                 example = adjust.asker(m).example({"p": p}, row, right=wanted or "")
                 return explained(
                     Finding(verdict=Verdict.FAIL, summary=summary), adjust.cause(rng), example

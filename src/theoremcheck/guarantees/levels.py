@@ -30,9 +30,8 @@ def usual_draws(quick: bool) -> int:
 
 
 def accuracy(quick: bool) -> str:
-    return (
-        f"a quarter of α (at most {share(0.05 * (1 + MARGIN))} of true nulls rejected at α = 0.05)"
-        + ("" if quick else ", and so at α = 0.01")
+    return f"an error rate of {share(0.05 * (1 + MARGIN))} at α = 0.05" + (
+        "" if quick else f", and of {share(0.01 * (1 + MARGIN))} at α = 0.01"
     )
 
 

@@ -154,7 +154,7 @@ class MeanInterval(Guarantee):
             kind=f"{self.title} of normal data{sizes}",
             takes=[],
             accuracy=ACCURACY,
-            unchecked=["other data"],
+            unchecked=["data that are not normal"],
         )
 
     def plainest(self) -> list[Call]:

@@ -123,10 +123,10 @@ def coverage(interval: "ProportionInterval", quick: bool) -> dict[str, Case]:
         )
         margin = MARGIN * (1 - level) if always else _ON_AVERAGE
         verdict = Verdict.PASS if worst >= level - margin - 1e-12 else Verdict.FAIL
-        where = f"at p = {p:.4g}" if always else "on average"
+        where = f"at p = {p:.4g}" if always else "on average over the true p"
         summary = (
-            f"at its worst, {interval.name}'s {share(level)} interval holds the truth "
-            f"{share(worst)} of the time: {where}, with n = {n}"
+            f"the {share(level)} interval of {interval.name} holds the truth {share(worst)} of the "
+            f"time {where}, at n = {n}. That is its lowest coverage"
         )
         claim = Evidence(
             "exact",
@@ -198,7 +198,7 @@ class ProportionInterval(Guarantee):
     title, takes = "a confidence interval for a proportion", ("successes", "n", "level")
     topic, families = "interval", (formula, coverage, width)
     choices = {
-        "covers": {"always": "every p", "on-average": "the average p"},
+        "covers": {"always": "at every p", "on-average": "on average over p"},
         "method": dict.fromkeys([None, *METHODS], ""),
     }
 
@@ -224,6 +224,8 @@ class ProportionInterval(Guarantee):
         suspects = {
             f"is the {name} interval": each for name, each in known.items() if name != self.method
         }
+        wald = "is the Wald interval, which is too narrow in small samples. Wilson's is not"
+        suspects[wald] = suspects.pop("is the Wald interval")
         for name, each in known.items():
             one_sided, fixed = (
                 _at_level(each, change) for change in (lambda level: 2 * level - 1, lambda _: 0.95)
@@ -246,6 +248,7 @@ class ProportionInterval(Guarantee):
     def profile(self, quick: bool) -> Profile:
         kind = f"the {self.method} interval" if self.method else self.title
         accuracy = "a quarter of 1 − level" if self.covers == "always" else str(_ON_AVERAGE)
+        accuracy += " in its coverage"
         return Profile(
             kind=f"{kind}, which covers {self.choices['covers'][self.covers]}",
             takes=[],

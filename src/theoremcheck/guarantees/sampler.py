@@ -34,7 +34,7 @@ from .sampling import (
     within,
 )
 
-_DEPENDENCE = "dependence between distant draws"
+_DEPENDENCE = "dependence between draws that are far apart"
 
 
 def draws(sampler: "Sampler", quick: bool) -> dict[str, Case]:
@@ -98,7 +98,7 @@ def _gathered(
     wrong = [each for each in found if each[1].verdict in (Verdict.FAIL, Verdict.ERROR)]
     undecided = [each for each in found if each[1].verdict == Verdict.INCONCLUSIVE]
     _, first = (wrong or undecided or passed or skipped)[0]
-    summary = f"it follows the law at {len(passed)} of the {count} values of the parameters"
+    summary = f"its draws are right at {len(passed)} of the {count} settings of the parameters"
     if skipped:
         summary += (
             f"; {len(skipped)} were not judged, as at {spelled_point(skipped[0][0])}: "
@@ -163,7 +163,10 @@ def _suspects(
         return lambda p: replace(sampler.law_at(p), shift=step)
 
     for name in first:
-        yield f"takes 1/{name} for {name}, as a rate for a scale", with_(name, lambda v: 1 / v)
+        yield (
+            f"uses 1/{name} in place of {name}, as if it confused a rate with a scale",
+            with_(name, lambda v: 1 / v),
+        )
         yield f"takes 1 − {name} for {name}", with_(name, lambda v: 1 - v if 0 < v < 1 else np.nan)
         yield (
             f"takes {name} for its own square, as a standard deviation for a variance",
@@ -295,10 +298,10 @@ class Sampler(Guarantee):
             if each not in self.names and hasattr(self.family, "pdf")
         ]
         return Profile(
-            kind=f"the law {self.law}",
+            kind=f"a sampler of the {self.law} distribution",
             takes=[],
             accuracy=accuracy(quick),
-            unchecked=[*(f"another {each}" for each in fixed), _DEPENDENCE],
+            unchecked=[*(f"any {each} but the default" for each in fixed), _DEPENDENCE],
         )
 
     def plainest(self) -> list[Call]:
@@ -353,7 +356,7 @@ class DrawsFrom(Guarantee):
 
     def profile(self, quick: bool) -> Profile:
         name = getattr(getattr(self.law, "dist", None), "name", "")
-        kind = f"the law {name}" if hasattr(stats, name) else "your law"
+        kind = f"a sampler of {f'the {name}' if hasattr(stats, name) else 'your'} distribution"
         return Profile(kind=kind, takes=[], accuracy=accuracy(quick), unchecked=[_DEPENDENCE])
 
     def plainest(self) -> list[Call]:

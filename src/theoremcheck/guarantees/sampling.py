@@ -101,7 +101,7 @@ class Trial:
             return Finding(verdict=Verdict.FAIL, summary=summary, example=self._script())
         part = rule.names[part_of(found)]
         words = "follow the law" if found.verdict == Verdict.PASS else _in_words(found, rule, law)
-        summary = f"{self._at}the draws of {name} {words} ({found.draws:,} draws)"
+        summary = f"{self._at}the numbers from {name} {words} ({found.draws:,} draws)"
         example = self._script(law) if found.verdict == Verdict.FAIL else ""
         return finding(
             replace(found, label=part, points=[]),

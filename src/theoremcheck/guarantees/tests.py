@@ -202,7 +202,7 @@ class Test(Guarantee):
             kind=kind,
             takes=[],
             accuracy=levels.accuracy(quick),
-            unchecked=["other data", "its power beyond a plain effect"],
+            unchecked=["data outside its assumptions", "its power against small effects"],
         )
 
     def plainest(self) -> list[Call]:
@@ -263,7 +263,7 @@ class TwoSampleTest(Test):
     choices = {
         "assumes": {
             "same-normal": "normal groups of one spread",
-            "normal": "normal groups of any spreads",
+            "normal": "normal groups, whose variances may differ",
             "same-law": "groups of one law",
         }
     }

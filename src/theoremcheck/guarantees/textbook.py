@@ -70,7 +70,7 @@ def two_samples(inputs: Inputs, pooled: bool) -> Student:
         True: "is Welch's test, which needs about 10 in each group. If that is meant, say "
         "assumes=normal",
         False: "pools the two variances, which is right only if they are equal. If that is meant, "
-        "say assumes=same-normal",
+        "pass --option assumes=same-normal",
     }
     slips = {
         other[pooled]: of(vx, vy, not pooled),

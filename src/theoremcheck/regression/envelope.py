@@ -9,7 +9,6 @@ import numpy as np
 
 from theoremcheck._base import Rng
 from theoremcheck.decision.evidence import Verdict
-from theoremcheck.decision.wording import plainly, sentence
 from theoremcheck.record.schema import Envelope, Finding, Level
 from theoremcheck.subjects.caller import Warned
 
@@ -208,14 +207,11 @@ def _in_words(kind: Kind, envelope: Envelope, readings: list[Reading]) -> str:
     ending = {"": ", and does not warn", "warned": f", and warns “{warned.rstrip('.')}”"}.get(
         first.level.signal, ""
     )
-    level, sound = first.level.value, f"a sound method ({envelope.yardstick})"
-    if envelope.limit is None or not envelope.is_fragile(replace(first.level, signal="")):
-        sound = f"{sound} loses most of its digits there too"
-    else:
-        further = f"even with {plainly(envelope.limit)}"
-        sound = f"{sound} is right {'there' if envelope.limit == level else further}"
-    own = (
-        f"it is still right with {plainly(last.value)} in place of {plainly(level)}" if last else ""
+    is_hard = envelope.limit is None or not envelope.is_fragile(replace(first.level, signal=""))
+    sound = "loses most of its digits too" if is_hard else "is right"
+    own = f". {name} is still right when {envelope.when(last.value)}" if last else ""
+    return (
+        f"when {envelope.when(first.level.value)}, {name} {gives.rstrip('.')}{ending}. On those "
+        "data a "
+        f"sound method ({envelope.yardstick}) {sound}{own}"
     )
-    rest = f"{own}, and {sound}" if own else sound
-    return f"when {envelope.when(level)}, {name} {gives.rstrip('.')}{ending}. {sentence(rest)}"

@@ -160,8 +160,12 @@ def of_miss(kind: Kind, miss: Miss, rng: Rng) -> Finding:
         problem, where = clear.problem, setting(kind, clear.problem)
     promised = kind.judging.promised_rtol(problem) > kind.judging.rounding(problem)
     allowed = f"{kind.judging.tolerance(problem):.1g}"
-    excuse = f"it promises {allowed}" if promised else f"rounding explains only {allowed}"
-    off = "Its objective is too high" if kind.ties else "In all it is off"
+    excuse = (
+        f"it promises a relative error of {allowed}"
+        if promised
+        else f"rounding explains a relative error of only {allowed}"
+    )
+    off = "Its objective is too high" if kind.ties else "Over the whole answer it is off"
     if miss.error < np.finfo(float).max:
         off += f" by {percent(miss.error)}, where {excuse}"
     else:

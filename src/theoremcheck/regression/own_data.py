@@ -209,7 +209,7 @@ def _columns_at_fault(kind: Kind, problem: Problem, names: Sequence[str], posed:
         others = [each for each in guilty if each != j]
         guilty = others if mends(others) else guilty
     ranges = [
-        f"{names[j]}, from {X[:, j].min():,.6g} to {X[:, j].max():,.6g}" for j in sorted(guilty)
+        f"{names[j]}, from {X[:, j].min():.7g} to {X[:, j].max():.7g}" for j in sorted(guilty)
     ]
     which = "column at fault is" if len(guilty) == 1 else "columns at fault are"
     return f"The {which} {', and '.join(ranges)}."

@@ -61,7 +61,7 @@ class OwnDesign:
             )
         features = [str(name) for name in names if name != target]
         notes = [
-            f"Your design has {len(y):,} rows. The target is {target}; X is {', '.join(features)}."
+            f"Your table has {len(y):,} rows. The target is {target}; X is {', '.join(features)}."
         ]
         if skipped := [str(name) for name in frame.columns if name not in names]:
             notes.append(f"Skipped, as they hold no numbers: {', '.join(skipped)}.")

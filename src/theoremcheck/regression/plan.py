@@ -79,8 +79,8 @@ def _notes(kind: Kind) -> list[str]:
     """Each narrows what a pass means."""
     careful = ", ".join(f"{name}={value!r}" for name, value in kind.careful.items())
     notes = {
-        f"was given {careful} to check its formula. Its defaults were tried on real and hard "
-        "data.": careful,
+        f"was given {careful} to check its formula. Any check on real or hard data used its "
+        "defaults.": careful,
         "is checked on your table alone, by the fit of its last step to the scaled columns. The "
         "scalers are taken on trust.": kind.scalers,
         "is allowed to overwrite its inputs.": kind.overwrites,

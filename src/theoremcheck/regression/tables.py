@@ -59,7 +59,9 @@ def real_columns(kind: Kind) -> dict[str, Table]:
     family = {
         "years": Table("a column of years", {"year": _between(1995, 2024)}),
         "Unix times": Table("a column of Unix times", {"time": _between(*january)}),
-        "prices beside shares": Table("prices beside shares", {"price": _prices, "share": shares}),
+        "prices beside shares": Table(
+            "prices beside proportions", {"price": _prices, "share": shares}
+        ),
         "a rare 0/1 column": Table(
             "a 0/1 column that is rarely 1", {"age": _between(18, 90), "event": _rare}, rows=301
         ),

@@ -122,7 +122,10 @@ def to_do(result: Result) -> str:
         )
     where = "The smallest case shows the fault." if result.example else ""
     if result.verdict == Verdict.ERROR:
-        return f"Make the code answer such input, or rule it out with --domain. {where}".strip()
+        return (
+            "Make the code answer such input, or rule such input out, as with --domain 'n > d'. "
+            f"{where}"
+        ).strip()
     return (
         f"Check that --as and its options say what the code computes, then debug it. {where}"
     ).strip()
@@ -159,7 +162,7 @@ def alike(group: list[Result]) -> str:
     what = "has" if len(rest) == 1 else "have"
     return (
         f"{counted(len(rest), 'more check')} {what} "
-        f"{'this cause' if first.diagnosed else 'a like result'}."
+        f"{'this cause' if first.diagnosed else 'the same sort of result'}."
     )
 
 

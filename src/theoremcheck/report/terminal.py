@@ -94,7 +94,10 @@ def show_verification(record: Record, verbose: bool = False) -> None:
         _show("", figures_of(record) or [answer.told(record.results[0])])
     for subject in outline.subjects(record) or record.profiles:
         said = answer.answer(record, subject)
-        _show("VERDICT", [said.headline, *said.basis, _extent(record)], said.verdict.upper())
+        lines = [said.headline, *said.basis, _extent(record)]
+        if said.verdict == Verdict.FRAGILE:
+            lines.append("Only with --strict does a fragile result make the exit status 1.")
+        _show("VERDICT", lines, said.verdict.upper())
 
 
 def _extent(record: Record) -> str:

@@ -220,19 +220,3 @@ class SGD(Kind):
                 ends = rule.ends(problem)
                 found.append((rule, path := nearest(ends, w), ends[path]))
             return min(found, key=lambda each: np.abs(each[2] - w).max())
-
-        def chains(self, problem: Problem, rng: Rng, count: int) -> Array:
-            """Runs of the built-in estimator. The batch size must divide n."""
-            size, kind = problem["batch_size"], self.kind
-            steps = problem["steps"] * (-(-problem.n // size) if kind.order == "shuffled" else 1)
-            return estimators.sgd(
-                problem.X,
-                problem.y,
-                problem["step_size"] * size * SLOPES[kind.loss](size),
-                steps,
-                rng=rng,
-                order=kind.order,
-                batch_size=size,
-                momentum=problem.arguments.get("momentum", 0.0),
-                start=np.zeros((count, problem.d)),
-            )

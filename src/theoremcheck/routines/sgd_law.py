@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.checks.effort import Appetite
+from theoremcheck.claims.kinds import Mean
 from theoremcheck.decision.evidence import Evidence, Verdict
 from theoremcheck.record.schema import Finding
 from theoremcheck.regression.as_code import as_code
@@ -170,10 +172,25 @@ def _faults(kind: Any, problem: Problem) -> Iterator[tuple[str, Array]]:
     return ((text, kept) for text, kept in faults[kind.order].items() if 0 < kept.sum() < len(kept))
 
 
-def _moments(kind: Any, problem: Problem, rng: Rng, most: int) -> Finding:
-    from theoremcheck.claims.kinds import Mean
+def _chains(kind: Any, problem: Problem, rng: Rng, count: int) -> Array:
+    """Runs of the built-in estimator. The batch size must divide n."""
+    size = problem["batch_size"]
+    steps = problem["steps"] * (-(-problem.n // size) if kind.order == "shuffled" else 1)
+    return estimators.sgd(
+        problem.X,
+        problem.y,
+        problem["step_size"] * size * kind.judging.rules()[0].slope(size, problem),
+        steps,
+        rng=rng,
+        order=kind.order,
+        batch_size=size,
+        momentum=problem.arguments.get("momentum", 0.0),
+        start=np.zeros((count, problem.d)),
+    )
 
-    chains = kind.judging.chains(problem, rng, _CHAINS)
+
+def _moments(kind: Any, problem: Problem, rng: Rng, most: int) -> Finding:
+    chains = _chains(kind, problem, rng, _CHAINS)
     mean, covariance = chains.mean(axis=0), np.cov(chains.T)
     if kind.order == "random" and not kind.momentum:
         mean, covariance = _exact_moments(kind, problem)

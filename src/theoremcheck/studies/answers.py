@@ -51,7 +51,8 @@ def read(method: str, returned: Any, estimands: Sequence[str]) -> list[dict[str,
     except _Unreadable as advice:
         if _is_fitted(returned) and estimands:
             raise Absent(f"The method {method} returned a fitted model. {advice}.") from None
-        shown = "a fitted model" if _is_fitted(returned) else reprlib.repr(returned)
+        with np.printoptions(legacy="1.25"):
+            shown = "a fitted model" if _is_fitted(returned) else reprlib.repr(returned)
         raise DeclarationError(f"The method {method} returned {shown}. {advice}.") from None
 
 

@@ -99,7 +99,11 @@ def of_filter_factors(wrong: list[Sample]) -> Iterator[Suspect]:
         return _nearest(sample, [_filtered(sample, place <= last) for last in place])
 
     yield Suspect("divides by a singular value or pivot that is zero but for rounding", blown_up)
-    yield Suspect("leaks into the null space: it fits the data, but with longer weights", leak)
+    yield Suspect(
+        "fits the data, but not with the shortest weights: part of them lies in the null space "
+        "of X",
+        leak,
+    )
     yield Suspect("truncates: it drops the weakest singular directions of X", truncated)
     text = "stops conjugate gradients early: tighten its tolerance, or declare its error as rtol"
     yield Suspect(text, _conjugate_gradients, early=not any(map(_is_past_any_tolerance, wrong)))
