@@ -166,3 +166,33 @@ def test_emcee_samples_its_posterior():
 
 def test_a_limit_on_the_calls_is_shared_among_the_checks():
     assert first_red(stats.ttest_ind, effort=Effort(max_fits=500_000)) is None
+
+
+def welch(x, y, ddof=1, lost=1):
+    (u, n), (v, m) = ((each.var(-1, ddof=ddof) / each.shape[-1], each.shape[-1]) for each in (x, y))
+    freedom = (u + v) ** 2 / (u**2 / (n - lost) + v**2 / (m - lost))
+    return 2 * stats.t.sf(abs(x.mean(-1) - y.mean(-1)) / np.sqrt(u + v), freedom)
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"), [({"ddof": 0}, "variances by n"), ({"lost": 0}, "Welch's degrees")]
+)
+def test_a_quick_run_catches_a_slip_in_welchs_test(slip, cause):
+    subject = kinds.TwoSampleTest(welch, assumes="normal", batched=True, parameters=slip)
+    found = first_red(subject, "test.level.*12 and 4", **QUICK)
+    assert (found.verdict, cause in found.cause) == ("fail", True)
+
+
+def test_welchs_test_is_not_accused_if_its_option_is_left_out():
+    found = list(results(kinds.TwoSampleTest(welch, batched=True), "test.level"))
+    assert {each.verdict for each in found} == {"pass", "fragile"}
+    assert any("assumes=normal" in each.remedy for each in found)
+
+
+def test_max_draws_can_raise_the_limit(cli, write):
+    write("my.py", "f = lambda x, rng: rng.random(len(x)) / 1.25")
+    options = (
+        "--option batched=True -k 'test.level[normal data, n = 3]' --quick --max-draws 2097152"
+    )
+    status, output = cli(f"verify my.py:f --as one-sample-test {options}")
+    assert (status, "(2,097,152 data sets)" in output) == (3, True)

@@ -100,7 +100,10 @@ def seeded_offer(
     """`run` takes a generator of its own, and the most calls."""
 
     def examine(calls: int, settings: Settings) -> Finding:
-        calls = min(calls, settings.max_draws or calls) if cost else calls
+        if cost and settings.max_draws:
+            # Only a check that draws until it decides can use more, and not past max_fits.
+            can_grow = appetite.usual < appetite.full == calls
+            calls = settings.max_draws if can_grow else min(calls, settings.max_draws)
         return run(generator(settings.seed, f"{id}/{scenario}"), calls)
 
     return Offer(id, scenario, lambda: about, appetite, examine, cost)

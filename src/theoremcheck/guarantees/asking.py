@@ -126,9 +126,8 @@ class Asker:
             ),
             0,
         )
-        raise self._no_answer(
-            inputs, place, f"returned {shown(reply.value[place])}, in place of {answers.must_be}"
-        )
+        message = f"returned {shown(reply.value[place])}, in place of {answers.must_be}"
+        raise self._no_answer(inputs, place, message)
 
     def _no_answer(self, inputs: Inputs, place: int, message: str) -> Unanswered:
         example = self.example(inputs, place, f"it {message}")

@@ -78,7 +78,10 @@ def share(value: float) -> str:
 
 def finding(evidence: Evidence, summary: str, **more: Any) -> Finding:
     if evidence.verdict == Verdict.INCONCLUSIVE:
-        summary = f"{summary}. That does not decide: {evidence.note}"
+        summary = (
+            f"{summary}. That is too near the limit to decide: {evidence.note}. The draws are set "
+            "by --max-draws, and are cut by --max-fits"
+        )
     return Finding(
         verdict=evidence.verdict,
         summary=summary,

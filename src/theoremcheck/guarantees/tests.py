@@ -276,7 +276,8 @@ class TwoSampleTest(Test):
         ],
         "normal": [
             Data("normal", (10, 30), (3, 1)),
-            Data("normal", (30, 10), (1, 3)),
+            # With so much of the spread in one group, Welch's test is all but exact.
+            Data("normal", (12, 4), (1, 30)),
             Data("normal", (10, 10), (1, 2), unit=1e-4),
             Data("normal", (10, 30), (1, 3)),
             Data("normal", (30, 30), unit=500, offset=1e5),
@@ -302,6 +303,16 @@ class TwoSampleTest(Test):
 
     def t_test(self, inputs: Inputs) -> textbook.Student:
         return textbook.two_samples(inputs, pooled=self.assumes != "normal")
+
+    def diagnosed(self, found: Finding, data: Data, rng: Rng) -> Finding:
+        found = super().diagnosed(found, data, rng)
+        if textbook.IS_WELCHS not in found.cause or data.law != "normal":
+            return found
+        remedy = (
+            "Use it with about 10 or more in each group. To check it as Welch's test, pass "
+            "--option assumes=normal."
+        )
+        return replace(found, verdict=Verdict.FRAGILE, remedy=remedy, example="")
 
 
 class IndependenceTest(Test):

@@ -10,6 +10,8 @@ from theoremcheck._base import Array
 
 from .asking import Inputs
 
+IS_WELCHS = "is Welch's test, which is approximate when a group is small"
+
 
 @dataclass(frozen=True)
 class Student:
@@ -56,19 +58,18 @@ def two_samples(inputs: Inputs, pooled: bool) -> Student:
     (x, y), (n, m) = inputs.values(), (each.shape[1] for each in inputs.values())
     gap, vx, vy = x.mean(axis=1) - y.mean(axis=1), x.var(axis=1, ddof=1), y.var(axis=1, ddof=1)
 
-    def of(vx: Array, vy: Array, pooled: bool) -> tuple[Array, Array | float]:
+    def of(vx: Array, vy: Array, pooled: bool, lost: int = 1) -> tuple[Array, Array | float]:
         if pooled:
             return gap / np.sqrt(
                 ((n - 1) * vx + (m - 1) * vy) / (n + m - 2) * (1 / n + 1 / m)
             ), n + m - 2
         square = vx / n + vy / m
         return gap / np.sqrt(square), square**2 / (
-            (vx / n) ** 2 / (n - 1) + (vy / m) ** 2 / (m - 1)
+            (vx / n) ** 2 / (n - lost) + (vy / m) ** 2 / (m - lost)
         )
 
     other = {
-        True: "is Welch's test, which needs about 10 in each group. If that is meant, say "
-        "assumes=normal",
+        True: IS_WELCHS,
         False: "pools the two variances, which is right only if they are equal. If that is meant, "
         "pass --option assumes=same-normal",
     }
@@ -78,6 +79,7 @@ def two_samples(inputs: Inputs, pooled: bool) -> Student:
             of(vx, vy, False)[0],
             n + m - 2,
         ),
+        "takes n, not n − 1, in Welch's degrees of freedom": of(vx, vy, False, lost=0),
         "divides the variances by n, not n − 1": of(vx * (n - 1) / n, vy * (m - 1) / m, pooled),
     }
     return Student(*of(vx, vy, pooled), slips)

@@ -105,6 +105,8 @@ def told(result: Result) -> str:
 
 
 def to_do(result: Result) -> str:
+    if result.remedy and result.verdict == Verdict.FAIL and result.theorem != outline.OWN_DATA:
+        return f"Find the mistake in the code. To work round it meanwhile: {result.remedy}"
     if result.remedy:
         return result.remedy
     if result.verdict == Verdict.FRAGILE:
@@ -121,6 +123,10 @@ def to_do(result: Result) -> str:
             "options to say so."
         )
     where = "The smallest case shows the fault." if result.example else ""
+    if result.symptom.startswith("returned") and "NaN" not in result.symptom:
+        return (
+            f"Change what the code returns, or the options that say what it returns. {where}"
+        ).strip()
     if result.verdict == Verdict.ERROR:
         return (
             "Make the code answer such input, or rule such input out, as with --domain 'n > d'. "

@@ -23,7 +23,8 @@ def require_choices(declared: Any) -> None:
         if (word := getattr(declared, option)) not in list(meanings):
             listed = ", ".join(f"{k} for {v}" if v else k for k, v in meanings.items() if k)
             flag = f"--{option}" if option in ("loss", "flavour") else f"--option {option}="
+            given = "" if word is None else f"{option} is {word!r}. "
             raise DeclarationError(
-                f"{option} is {word!r}. Say which one {declared.title} has, with {option}= or "
+                f"{given}Say which {option} {declared.title} has, with {option}= or "
                 f"{flag}: {listed}.{nearest(word, filter(None, meanings))}"
             )
