@@ -195,7 +195,9 @@ def _cells(
     text: str, head: str, delimiter: str, width: int, labels: list[int], most_rows: int | None
 ) -> pd.DataFrame:
     # Unless commas part the cells, the marks in a number need a closer look.
-    types = dict.fromkeys(labels if delimiter == "," else range(width), "object")
+    types = dict.fromkeys(() if delimiter == "," else range(width), "object")
+    # Read as categories at once, the labels 1.1 and 1.10 would be one.
+    types |= dict.fromkeys(labels, "str")
     # The head gives way to as many blank lines, and one more. With a blank first line, a long first
     # row is not taken for one that has an index.
     above, file = head.count("\n"), io.BytesIO(text.encode())
@@ -222,6 +224,7 @@ def _cells(
             raise _unclosed(unclosed[1]) from None
         long = re.search(r"in line (\d+)", str(error))
         raise _too_long(int(long[1]) - 1, delimiter) if long else csv.Error(error) from None
+    cells = cells.astype(dict.fromkeys(labels, "category"))
     cells.index += above
     if text.find('"', len(head)) >= 0:
         cells.index += _line_breaks(cells, delimiter).cumsum().shift(fill_value=0).to_numpy()
