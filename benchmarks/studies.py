@@ -45,14 +45,15 @@ def bare_loop():
     return [[each(x) for each in METHODS.values()] for x in (sample(rng) for _ in range(REPS))]
 
 
-def seconds(work):
-    start = time.perf_counter()
+def seconds(work, clock):
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def ratio(work, other, rounds=ROUNDS):
-    return f"{statistics.median(seconds(work) / seconds(other) for _ in range(rounds)):.2f}"
+def ratio(work, other, rounds=ROUNDS, clock=time.perf_counter):
+    ratios = (seconds(work, clock) / seconds(other, clock) for _ in range(rounds))
+    return f"{statistics.median(ratios):.2f}"
 
 
 def ours(jobs, methods=METHODS, truth=0):
@@ -105,6 +106,8 @@ def rows(folder):
     summarise(small)
     read = ratio(lambda: summarise(large), lambda: pd.read_csv(large))
     yield ["reading and summarising 10⁶ rows, over pandas' reading them", read]
+    read = ratio(lambda: summarise(large), lambda: pd.read_csv(large), clock=time.process_time)
+    yield ["the same in CPU time, since pandas may read on several cores", read]
     frame = pd.read_csv(large).rename(columns={"b": "estimate"})
     alone = ratio(
         lambda: Study.from_estimates(frame, truth=0, by="n").summary(), lambda: pd.read_csv(large)

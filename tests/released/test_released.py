@@ -55,6 +55,7 @@ def test_every_choice_is_still_one(option):
     )
 
 
+@pytest.mark.slow
 def test_every_check_keeps_its_name():
     """But for counterexamples, which never run on a subject, and go if their hypothesis does."""
     today = surface.checks()

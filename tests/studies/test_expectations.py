@@ -51,6 +51,7 @@ def test_a_true_expectation_passes_and_leaves_the_tables_alone(result, measure, 
         ("mse", "mean", {"below": "first", "max_reps": 500}, "leans to pass.*max_reps=4_096"),
     ],
 )
+@pytest.mark.slow
 def test_one_that_is_false_or_undecided_is_red(result, measure, method, claim, words):
     with pytest.raises(AssertionError, match=words):
         result.expect(measure, method, **claim)

@@ -68,6 +68,7 @@ def test_one_fit_serves_every_estimand(two):
     )
 
 
+@pytest.mark.slow
 def test_an_expectation_is_about_its_own_estimand():
     methods = {"m": lambda x: {"a": x.mean(), "b": x.mean() + 1}}
     found = study(sample, methods, truth={"a": 0, "b": 0}, reps=10)
@@ -273,6 +274,7 @@ def texts_of(figure):
 
 
 @pytest.mark.parametrize("kind", ["lollipop", "nested-loop", "curve", "zip"])
+@pytest.mark.slow
 def test_a_figure_keeps_its_labels_inside_and_says_what_it_leaves_out(kind):
     names = ["multiple imputation by chained equations", "complete cases", "weighting"]
     methods = dict.fromkeys(names, lambda x: (x.mean(), x.std() if x[0] < 1 else np.nan))
@@ -304,6 +306,7 @@ def test_an_output_that_looks_like_one_of_ours_is_not_silently_unused():
         study(sample, {"m": lambda x: {"estimate": 1, "pvalue": 0.5}}, reps=2)
 
 
+@pytest.mark.slow
 def test_a_truth_that_has_changed_cannot_pass_for_the_studys():
     shift = -1
     found = study(sample, {"m": np.mean}, truth=lambda data: shift, reps=10)

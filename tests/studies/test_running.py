@@ -62,6 +62,7 @@ def test_adding_a_method_a_cell_or_replicates_changes_no_number():
     assert not set(run(seed=1).estimates.estimate) & set(large.estimate)
 
 
+@pytest.mark.slow
 def test_cores_and_clusters_give_the_same_numbers():
     distributed = pytest.importorskip("distributed")
     serial = run().estimates

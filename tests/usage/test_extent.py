@@ -27,6 +27,7 @@ def test_a_folder_narrows_a_run_if_it_leaves_checks_out(run, pytester, arguments
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "1"]])
+@pytest.mark.slow
 def test_a_hook_that_deselects_an_assertion_narrows_a_run(run, workers):
     conftest = """
         def pytest_collection_modifyitems(config, items):
@@ -40,6 +41,7 @@ def test_a_hook_that_deselects_an_assertion_narrows_a_run(run, workers):
 @pytest.mark.parametrize(
     ("ending", "options"), [("pytest.exit('', returncode=0)", []), ("os._exit(0)", ["-n", "1"])]
 )
+@pytest.mark.slow
 def test_a_run_with_tests_that_never_finished_is_partial(run, pytester, ending, options):
     run(*options, test_a=CHECKED, test_b=f"import os\ndef test_it(): {ending}")
     coverage = json.loads((pytester.path / "r.json").read_bytes())["coverage"]

@@ -97,6 +97,7 @@ def statsmodels_qr(X, y):
         for case in cases
     ],
 )
+@pytest.mark.slow
 def test_a_live_fault_is_found(subject, check, verdict):
     assert verdict in {result.verdict for result in results(subject, check)}
 

@@ -310,6 +310,7 @@ def test_centring_y_alone_is_named():
     assert "centres y and not X" in first_red(kinds.LeastSquares(fit, intercept=True)).cause
 
 
+@pytest.mark.slow
 def test_a_warning_does_not_excuse_another_formula():
     def fit(X, y, penalty):
         if X.shape[1] > len(X):

@@ -19,6 +19,7 @@ def lasso_objective(X, y, w, penalty):
 
 
 @pytest.mark.parametrize(("factor", "red"), [(1, False), (1.01, True)])
+@pytest.mark.slow
 def test_a_search_finds_a_lower_objective_only_if_there_is_one(factor, red):
     def fit(X, y, penalty):
         return lasso(X, y, factor * penalty)
@@ -28,6 +29,7 @@ def test_a_search_finds_a_lower_objective_only_if_there_is_one(factor, red):
     assert not red or "its objective is" in result.example
 
 
+@pytest.mark.slow
 def test_a_class_and_binary_labels_can_be_searched():
     def objective(X, y, answer, C):
         w, b = answer
@@ -128,6 +130,7 @@ def test_they_run_from_the_command_line(cli, write):
         assert (status, "Smallest case found" in output) == (1, True), output
 
 
+@pytest.mark.slow
 def test_the_search_moves_within_a_constraint_or_says_that_it_cannot():
     def within(allowed):
         def objective(X, y, w):

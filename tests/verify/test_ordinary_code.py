@@ -29,6 +29,7 @@ def test_an_ordinary_stopping_rule_passes(name):
 
 
 @pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.slow
 def test_its_twin_with_a_slip_of_one_percent_fails(name):
     assert first_red(subject(name, slip=1.01), **QUICK).verdict == "fail"
 
@@ -116,6 +117,7 @@ def test_conjugate_gradients_is_marked_above_a_ridge_that_gives_up():
         ("lasso_coordinate_descent", 3, "everyday.draws.batch 09"),
     ],
 )
+@pytest.mark.slow
 def test_a_rare_stall_or_cycle_is_no_wrong_formula(name, seed, check):
     assert first_red(subject(name), check, seed=seed) is None
 

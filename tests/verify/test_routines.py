@@ -24,6 +24,7 @@ def test_a_fault_is_caught_and_named(subject, cause):
 
 
 @pytest.mark.parametrize("subject", SOUND, ids=lambda subject: subject.name)
+@pytest.mark.slow
 def test_a_sound_routine_is_not_accused(subject):
     assert first_red(subject, **QUICK) is None
 
@@ -84,7 +85,7 @@ def test_a_librarys_routine_passes(routine):
     ("declare", "words"),
     [
         (partial(kinds.GradientDescent, truncated, loss="sum"), r"f\(X, y, step_size, steps\)"),
-        (partial(kinds.GradientDescent, descent), "loss is None"),
+        (partial(kinds.GradientDescent, descent), "Say which loss"),
         (partial(kinds.SGD, sgd, loss="sum", order="sorted"), "random for rows drawn with"),
         (
             partial(kinds.GradientDescent, descent, loss="sum", own_arguments={"step_size": -1}),
