@@ -120,9 +120,9 @@ def kind_names():
 
 
 def adapters():
-    """The routines of the table in docs/verify.md, in which "…" stands for the module above."""
+    """The routines of the table in docs/adapters.md, in which "…" stands for the module above."""
     found, module = [], ""
-    page = (ROOT / "docs/verify.md").read_text(encoding="utf-8").partition("## Ready adapters")[2]
+    page = (ROOT / "docs/adapters.md").read_text(encoding="utf-8")
     for place, name in re.findall(r"`([\w.]+|…):([\w.]+)`", page):
         module = module if place == "…" else place
         found.append(f"{module}:{name}")

@@ -20,6 +20,7 @@ from theoremcheck.verification.targets import as_subject
 QUICK = {"effort": Effort(quick=True)}
 BY_NAME = {each.name: each for each, _ in FAULTY}
 BEYOND_QUICK = {"poisson_for_few"}
+CAUTIOUS = {"cautious": "x.shape[1] - 2", "feeble": 1.5}
 
 
 @pytest.mark.slow
@@ -196,3 +197,13 @@ def test_max_draws_can_raise_the_limit(cli, write):
     )
     status, output = cli(f"verify my.py:f --as one-sample-test {options}")
     assert (status, "(2,097,152 data sets)" in output) == (3, True)
+
+
+def test_a_cautious_test_is_told_its_rate_and_a_feeble_one_fails(cli, write):
+    test = "2 * stdtr({}, -abs(x.mean(1)) / x.std(1, ddof=1) * x.shape[1] ** 0.5)"
+    lines = [f"{k} = lambda x: {test.format(v)}" for k, v in CAUTIOUS.items()]
+    write("my.py", "\n".join(["from scipy.special import stdtr", *lines]))
+    options = "--as one-sample-test --option batched=True --quick"
+    status, output = cli(f"verify my.py:cautious {options}")
+    assert (status, "loses some power" in output) == (0, True)
+    assert cli(f"verify my.py:feeble {options}")[0] == 1

@@ -16,7 +16,7 @@ from .levels import MARGIN
 # A source of so many more intervals, in blocks of rows (low, high).
 Intervals = Callable[[int], Iterable[Array]]
 
-ACCURACY = "a quarter of 1 − level"
+ACCURACY = "a coverage of 93.75% for a 95% interval, and likewise at other levels"
 _ZIPPED = 100
 
 

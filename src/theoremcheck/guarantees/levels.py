@@ -58,7 +58,11 @@ def holds_level(
     ]
     plot = Plot(caption, series, x_label="α", y_label="true nulls rejected", log_x=True, log_y=True)
     shown = [plot] if plotted or found.verdict == Verdict.FAIL else []
-    return finding(replace(found, label="true nulls rejected"), summary, plots=shown)
+    result = finding(replace(found, label="true nulls rejected"), summary, plots=shown)
+    if plotted and found.verdict == Verdict.PASS and points[0].high < levels[0]:
+        cost = "That is less often than it may, so it is valid there, but loses some power"
+        return replace(result, summary=f"{summary}. {cost}", symptom="is cautious")
+    return result
 
 
 def has_power(name: str, p_values: PValues, data: str, least: float, most: int) -> Finding:

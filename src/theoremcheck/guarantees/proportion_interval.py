@@ -16,6 +16,7 @@ from theoremcheck.subjects.caller import Call
 
 from .asking import INTERVAL, Asker, Inputs
 from .counting import explained, share
+from .coverage import ACCURACY
 from .data import LARGE
 from .guarantee import Case, Guarantee
 from .levels import MARGIN
@@ -126,7 +127,7 @@ def coverage(interval: "ProportionInterval", quick: bool) -> dict[str, Case]:
         where = f"at p = {p:.4g}" if always else "on average over the true p"
         summary = (
             f"the {share(level)} interval of {interval.name} holds the truth {share(worst)} of the "
-            f"time {where}, at n = {n}. That is its lowest coverage"
+            f"time {where}, at n = {n}, the worst size tried"
         )
         claim = Evidence(
             "exact",
@@ -247,8 +248,7 @@ class ProportionInterval(Guarantee):
 
     def profile(self, quick: bool) -> Profile:
         kind = f"the {self.method} interval" if self.method else self.title
-        accuracy = "a quarter of 1 − level" if self.covers == "always" else str(_ON_AVERAGE)
-        accuracy += " in its coverage"
+        accuracy = ACCURACY if self.covers == "always" else f"{_ON_AVERAGE} in its coverage"
         return Profile(
             kind=f"{kind}, which covers {self.choices['covers'][self.covers]}",
             takes=[],

@@ -151,7 +151,9 @@ class Trial:
         for end in (values.min(), values.max()):
             overflows = np.isinf(end) and 1e-12 < law.cdf(np.sign([end]) * 1e150)[0] < 1 - 1e-12
             if not (low - slack <= end <= high + slack and (np.isfinite(end) or overflows)):
-                raise _Outside(f"{end:.17g}, and the law lies from {low:g} to {high:g}")
+                raise _Outside(
+                    f"{end:.17g}, but that distribution has values only from {low:g} to {high:g}"
+                )
         return values.astype(int) if values.dtype == bool else values
 
     def _script(self, law: Law | None = None) -> str:

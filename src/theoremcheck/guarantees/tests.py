@@ -22,8 +22,9 @@ from .guarantee import Case, Guarantee
 from .invariance import Change, in_other_units, invariant, of_data, shifted
 from .sizes import by_size, what_happens
 
-# In standard errors. A t test is then all but sure to reject.
-_EFFECT = 7
+# In standard errors. A t test then rejects 97% of the time, and even a sign test about 85%.
+# In a small sample, a test by ranks needs more.
+_EFFECT, _EFFECT_IF_SMALL = 4, 7
 
 
 def invariance(test: "Test", quick: bool) -> dict[str, Case]:
@@ -85,12 +86,13 @@ def level(test: "Test", quick: bool) -> dict[str, Case]:
 def power(test: "Test", quick: bool) -> dict[str, Case]:
     """It finds a plain effect of either sign, as a textbook test does almost always."""
     data = test.of_size(30)
+    effect = _EFFECT if data.sizes[0] >= 30 else _EFFECT_IF_SMALL
 
     def run(sign: int, words: str, rng: Rng, most: int) -> Finding:
         p_values = test.p_values(
-            lambda rng, size: test.with_effect(data(rng, size), sign * _EFFECT), rng
+            lambda rng, size: test.with_effect(data(rng, size), sign * effect), rng
         )
-        words = f"{words} by {_EFFECT} standard errors, on {data}"
+        words = f"{words} by {effect} standard errors, on {data}"
         return test.diagnosed(levels.has_power(test.name, p_values, words, 0.5, most), data, rng)
 
     sides = zip(("one side", "the other side"), (1, -1), test.effects, strict=True)

@@ -55,8 +55,9 @@ def _headline(name: str, verdict: Verdict, results: list[Result]) -> str:
         return f"Do not use {name} as it is: it {how} in {len(red):,} {of_all}."
     if verdict == Verdict.FRAGILE:
         return (
-            f"Use {name} with care: no mistake was found in its formula, but it goes wrong on some "
-            f"data, in {len(these):,} {of_all}."
+            f"Use {name} with care: no mistake was found in its formula, but it goes wrong on "
+            f"{'ordinary' if any(map(outline.is_everyday, these)) else 'some'} data, in "
+            f"{len(these):,} {of_all}."
         )
     known = sum(bool(each.known) and each.verdict != Verdict.PASS for each in judged)
     if known:
@@ -109,6 +110,8 @@ def to_do(result: Result) -> str:
         return f"Find the mistake in the code. To work round it meanwhile: {result.remedy}"
     if result.remedy:
         return result.remedy
+    if result.verdict == Verdict.FRAGILE and outline.is_everyday(result):
+        return "Check its stopping rule and its steps, since a sound method solves such data."
     if result.verdict == Verdict.FRAGILE:
         return "Avoid such data, or use other code for them. No simple fix was found."
     if result.verdict not in (Verdict.FAIL, Verdict.ERROR) or not result.subject:
@@ -124,9 +127,7 @@ def to_do(result: Result) -> str:
         )
     where = "The smallest case shows the fault." if result.example else ""
     if result.symptom.startswith("returned") and "NaN" not in result.symptom:
-        return (
-            f"Change what the code returns, or the options that say what it returns. {where}"
-        ).strip()
+        return (f"Make the code return just what is asked for, in that shape. {where}").strip()
     if result.verdict == Verdict.ERROR:
         return (
             "Make the code answer such input, or rule such input out, as with --domain 'n > d'. "

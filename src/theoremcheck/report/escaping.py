@@ -41,13 +41,13 @@ def as_markdown(value: Any) -> str:
     return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", " ".join(str(value).splitlines()))
 
 
-def booktabs(header: list[str], rows: list[list[Any]], left: int = 0) -> str:
+def booktabs(header: list[str], rows: list[list[Any]], left: int = 0, note: str = "") -> str:
     """The first `left` columns are set to the left."""
     first, *body = (" & ".join(map(str, cells)) + r" \\" for cells in [header, *rows])
     begin = rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(header) - left)}}}"
-    return "\n".join(
-        [begin, r"\toprule", first, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""]
-    )
+    beneath = [rf"\multicolumn{{{len(header)}}}{{l}}{{\footnotesize {note}}} \\"] if note else []
+    lines = [r"\toprule", first, r"\midrule", *body, r"\bottomrule", *beneath]
+    return "\n".join([begin, *lines, r"\end{tabular}", ""])
 
 
 def printable(text: str) -> str:

@@ -92,6 +92,10 @@ def leading_claim(result: Result) -> Evidence | None:
     return max(result.claims, key=rank, default=None)
 
 
+def is_everyday(result: Result) -> bool:
+    return result.theorem.startswith("everyday.")
+
+
 def troubles(record: Record) -> list[list[Result]]:
     """Results that need attention, worst first, and grouped so that one fault is told once."""
     groups: dict[tuple[object, ...], list[Result]] = {}
@@ -107,12 +111,13 @@ def troubles(record: Record) -> list[list[Result]]:
             )
 
     def place(result: Result) -> tuple[object, ...]:
-        """Real columns come first, and then the plainest checks."""
+        """Ordinary data come first, then real columns, and then the plainest checks."""
         about = record.theorems.get(result.theorem)
         scenarios = (
             about.scenarios if about and result.scenario in about.scenarios else [result.scenario]
         )
         return (
+            not is_everyday(result),
             result.theorem != REAL_COLUMNS,
             about.order if about else _LAST,
             scenarios.index(result.scenario),

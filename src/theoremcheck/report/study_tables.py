@@ -214,7 +214,8 @@ def _as_latex(study: StudySummary, digits: int | None) -> str:
         space = r"\addlinespace " if rows else ""
         heading = rf"{space}\multicolumn{{{len(header)}}}{{l}}{{\emph{{{cells[0]}}}}}"
         rows.append(cells if figures else [heading])
-    return booktabs(header, rows, len(header) - len(study.methods))
+    note = "Monte Carlo standard errors in brackets."
+    return booktabs(header, rows, len(header) - len(study.methods), note)
 
 
 def _as_docx(study: StudySummary, digits: int | None) -> bytes:

@@ -60,7 +60,10 @@ class JudgingZeros(Minimiser.Judging):
 
 
 def early_stop(kind: Minimiser) -> Suspect:
-    text = "stops coordinate descent early: tighten its tolerance, or allow it more sweeps"
+    text = (
+        "stops coordinate descent early: its stopping rule, tolerance or number of sweeps is at "
+        "fault"
+    )
     return Suspect(text, partial(_nearest_sweep, kind), excusable=True, early=True)
 
 
