@@ -110,7 +110,8 @@ def test_search(visit):
     assert shown(page)[0] == "ridge.slope0"
     page.keyboard.press("Enter")
     expect(page.locator("[id='ridge.slope0']")).to_be_focused()
-    page.get_by_role("searchbox").fill("12.3")
+    number = page.locator("[id='ridge.risk'] .number").text_content()
+    page.get_by_role("searchbox").fill(number)
     assert shown(page)[0] == "ridge.risk"
     page.get_by_role("searchbox").fill("zebra")
     expect(page.locator("#nothing")).to_contain_text("Try the name of a method")

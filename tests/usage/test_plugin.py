@@ -96,7 +96,7 @@ def test_an_interrupted_run_keeps_what_it_finished(shell, write, folder):
             "FRAGILE When two columns differ by",
         ),
         ("known={'everyday.shapes': 'a slow path'}, strict=True", 1, "1 failed, 4 passed"),
-        ("known={'everyday.shape': 'a slow path'}", 2, "one of everyday.shapes"),
+        ("known={'everyday.shape': 'a slow path'}", 2, "Did you mean everyday.shapes"),
     ],
 )
 def test_known_failures_and_strictness(shell, write, options, status, words):

@@ -65,7 +65,7 @@ def test_a_known_failure_is_shown_and_is_not_red(verify, write, name):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ('"everyday.shape" = "a typo"', "Did you mean 'everyday.shapes'"),
+        ('"everyday.shape" = "a typo"', "Did you mean everyday.shapes"),
         ('"everyday.shapes" = ""', "has no reason"),
         ("everyday.shapes: why", "is not understood"),
         ("format = 2", "Upgrade theoremcheck"),
