@@ -8,6 +8,7 @@ Memory is the peak of the resident sizes of a command and all its children, summ
 import contextlib
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,13 @@ def fit(X, y, penalty):
     while time.process_time() < end:
         U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
     return (y @ U * sigma / (sigma**2 + penalty)) @ Vt
+"""
+TIMED_VERIFY = """
+import os
+from theoremcheck.cli import main
+
+assert main(["verify", "sklearn.linear_model:Ridge"]) == 0
+print(os.times().children_user + os.times().children_system)
 """
 VERIFY_SLOW = "-m theoremcheck verify slow.py:fit --as ridge --loss sum"
 CATALOGUE = "-m pytest --pyargs theoremcheck.theorems --theorem-report index.html"
@@ -75,6 +83,13 @@ def measure(arguments, folder, python=sys.executable):
         time.sleep(min(0.2, (time.perf_counter() - start) / 20))
     assert process.returncode == 0, arguments
     return Cost(time.perf_counter() - start, cpu_of_children() - cpu, peak / 1e6)
+
+
+def clock_over_subject():
+    """`verify`'s time by the clock, over the CPU time of its child, where the subject runs."""
+    start = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", TIMED_VERIFY], text=True)
+    return (time.perf_counter() - start) / float(printed.split()[-1])
 
 
 def training_error(n, d, draws=None):
@@ -121,4 +136,6 @@ elif __name__ == "__main__":
         measured = ((name, measure(each, folder)) for name, each in COMMANDS.items())
         rows = ([name, f"{seconds:.3g}", f"{peak:.0f}"] for name, (seconds, _, peak) in measured)
         show("Commands", ["Command", "Seconds", "MB"], rows)
+    waiting = statistics.median(clock_over_subject() for _ in range(5))
+    print(f"\nVerifying `Ridge` takes {waiting:.2f} times the CPU time of the subject's process.")
     show("Growth from 100 × 5 and 2¹⁸ draws", ["Job", "Time ratio", "Memory ratio"], growth())
