@@ -119,3 +119,23 @@ def test_the_smallest_case_is_a_script_that_runs(cli, shell, write, folder, kind
     write("case.py", json.loads((folder / "r.json").read_bytes())["results"][0]["example"])
     status, output = shell("python case.py")
     assert (status, "got" in output, "right" in output) == (0, True, True), output
+
+
+def faulty(name):
+    return next(subject for subject, _ in FAULTY if subject.name == name)
+
+
+def test_an_sgd_that_skips_a_row_is_not_taken_for_one_that_seeds_itself():
+    found = results(faulty("never_the_last_row"), "invariant.paths")
+    assert {each.cause for each in found} == {"It never draws the last row."}
+
+
+def test_fits_that_leave_a_theorems_claim_no_scale_are_no_error_of_the_check():
+    (found,) = results(faulty("stops_when_still"), "gd.iterate_minnorm.any design")
+    assert found.verdict != "error"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_huge_answer_does_not_overflow_our_own_arithmetic():
+    found = results(faulty("truncated_blindly"), "invariant")
+    assert "error" not in {each.verdict for each in found}

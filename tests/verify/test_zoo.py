@@ -13,6 +13,8 @@ from theoremcheck.checks.effort import Effort
 # benchmarks/subjects.py runs every check on each, over many seeds.
 QUICK = ("everyday.(?!draws)", "everyday.draws.batch 01", "invariant", "object", "ridge.too_large")
 BEYOND_A_QUICK_RUN = ("wrong_on_one_fit_in_500", "integer_arithmetic", "quantile_a_thousandth_high")
+# It is wrong only if the intercept is negative: too seldom in the first check to confirm a cause.
+NAMED_LATER = ("nnls_with_a_constrained_intercept",)
 
 
 @pytest.mark.parametrize(("subject", "cause"), FAULTY, ids=[each.name for each, _ in FAULTY])
@@ -20,8 +22,21 @@ def test_a_fault_is_caught_and_never_misnamed(subject, cause):
     result = first_red(subject, effort=Effort(quick=True))
     if subject.name in BEYOND_A_QUICK_RUN:
         result = first_red(subject, "(?!everyday.draws)") or first_red(subject, "everyday.draws")
+    if subject.name in NAMED_LATER:
+        result = first_red(subject, "everyday.columns.off centre")
     assert result.verdict == "fail"
     assert cause in result.cause if cause else not result.diagnosed
+
+
+@pytest.mark.parametrize(
+    ("name", "checks"),
+    [("KeepsItsSums", "object.refit"), ("cluster_in_one_byte", "everyday")],
+)
+def test_a_later_check_names_no_other_cause(name, checks):
+    subject, cause = next(each for each in FAULTY if each[0].name == name)
+    red = [each for each in results(subject, checks) if each.verdict.red]
+    assert len(red) > 1
+    assert all(cause and cause in each.cause for each in red if each.diagnosed)
 
 
 @pytest.mark.parametrize("subject", SOUND, ids=lambda subject: subject.name)

@@ -65,7 +65,7 @@ def nnls_with_a_trace_of_ridge(X, y):
     )
 
 
-@fault(kinds.NonNegative, None, intercept=True)
+@fault(kinds.NonNegative, "constrains the intercept", intercept=True)
 def nnls_with_a_constrained_intercept(X, y):
     w = lawson_hanson(np.insert(X, 0, 1, axis=1), y)
     return w[1:], w[0]

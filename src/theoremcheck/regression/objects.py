@@ -31,12 +31,16 @@ _RIGHT = "is right"
 
 @dataclass(frozen=True)
 class Uses:
-    """How to reach a problem's fit, given new rows, and the `fault` that a miss then shows."""
+    """How to reach a problem's fit, given new rows, and the `fault` that a miss then shows.
+
+    If a `plainer` way goes wrong too, the fault lies there.
+    """
 
     use: Callable[[Maker, Problem, Array], Use]
     fault: str
     layout: Layout = "plain"
     excuse: str = ""
+    plainer: "Uses | None" = None
 
 
 Scenarios = dict[str, Uses]
@@ -84,13 +88,14 @@ def refit(kind: Kind) -> Scenarios:
         "set_params does not take full effect.",
     )
     cold = "A warm start changes the answer, and not only the time."
+    again = Uses(partial(after, 0, False), remembers)
     family = {
-        "on other data": Uses(partial(after, 0, False), remembers),
+        "on other data": again,
         "on another shape": Uses(partial(after, 1, False), remembers),
         "beside another object": Uses(
             beside, "Two objects share their state, as through an attribute of the class."
         ),
-        "with a warm start": Uses(partial(after, 0, True), cold),
+        "with a warm start": Uses(partial(after, 0, True), cold, plainer=again),
     }
     with_arguments = {
         "after set_params": Uses(partial(reset, False, False), ignores),
@@ -160,6 +165,8 @@ def examine(kind: Kind, uses: Uses, rng: Rng, fits: int) -> Finding:
             return Finding(verdict=Verdict.SKIP, summary=uses.excuse)
         if compared.miss:
             # A subject that is wrong anyway has another fault, with a cause of its own.
+            if uses.plainer and (found := examine(kind, uses.plainer, rng, fits)).verdict.red:
+                return replace(found, fits=compared.fits)
             plain = Comparison(kind).through([fresh.but(layout="plain")])
             wrong_anyway = plain.miss or plain.admitted
             found = of_comparison(plain, rng) if wrong_anyway else _of_weights(compared, uses)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from theoremcheck._base import NotLinear
+from theoremcheck._base import DeclarationError, NotLinear
 from theoremcheck.checks.check import Settings
 from theoremcheck.checks.scenarios import SEARCHED_INPUTS, Arguments, Trial, concluded
 from theoremcheck.claims.kinds import Exact
@@ -137,7 +137,7 @@ class _Run:
         all_its_own = self.fit.borrowed == borrowed and self.fit.made > made
         for label, claim in claims.items():
             if isinstance(claim, Exact):
-                own = self.trial.judge(label, claim, arguments) if all_its_own else None
+                own = self._exact(label, claim, arguments) if all_its_own else None
             elif label in skipping:
                 continue
             else:
@@ -148,6 +148,16 @@ class _Run:
                 yield own
             if not self._known_true and (not own or own.verdict == Verdict.SKIP):
                 yield replace(self._of_reference(label, arguments), of_reference=True)
+
+    def _exact(self, label: str, claim: Exact, arguments: Arguments) -> Evidence:
+        """A claim may take its scale from fits that were too hard to compare, and came out zero."""
+        try:
+            return self.trial.judge(label, claim, arguments)
+        except DeclarationError:
+            if not self._known_true:
+                raise
+        note = "not judged, since the fits leave this claim no scale to be measured in"
+        return Evidence("exact", claim.relation, Verdict.SKIP, label=label, note=note)
 
     def _of_reference(self, label: str, arguments: Arguments) -> Evidence:
         claim = self._on_reference.claims(arguments)[label]

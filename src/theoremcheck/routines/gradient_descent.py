@@ -12,7 +12,12 @@ from theoremcheck import estimators
 from theoremcheck._base import Array, Rng
 from theoremcheck.regression import hooks
 from theoremcheck.regression.shared import suspects
-from theoremcheck.regression.shared.weights import SQUARED_LOSSES, JudgingWeights, weight_error
+from theoremcheck.regression.shared.weights import (
+    SQUARED_LOSSES,
+    JudgingWeights,
+    length,
+    weight_error,
+)
 from theoremcheck.regression.toolkit import (
     Answer,
     Kind,
@@ -221,7 +226,7 @@ def _until_still(
     """The stopping rule is ours, and is looked at after twice as many of its steps each time."""
     w, count = np.asarray(start, dtype=float), 1
     while count < most:
-        moving = np.linalg.norm((w @ X.T - y) @ X / len(X), axis=-1, keepdims=True) > tolerance
+        moving = length((w @ X.T - y) @ X / len(X))[..., None] > tolerance
         if not moving.any():
             break
         further = from_start(partial(_after, own, X, step, count), X, y, w)

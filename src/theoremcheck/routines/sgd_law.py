@@ -37,7 +37,7 @@ def paths(kind: Any) -> dict[str, Examined]:
     That shows a row that is never drawn, a batch of one row repeated, and a shuffle used twice.
     """
     cases = {
-        "random": {"one row": (4, 1, 1), "a batch": (3, 1, 2), "two steps": (2, 3, 1)},
+        "random": {"one row": (4, 1, 1), "a batch": (3, 1, 2), "two steps": (3, 2, 1)},
         "shuffled": {"one pass": (3, 1, 1), "two passes": (2, 2, 1), "batches": (3, 2, 2)},
     }
     return {name: _examined(kind, _ends, *case) for name, case in cases.get(kind.order, {}).items()}

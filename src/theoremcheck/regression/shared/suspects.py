@@ -107,7 +107,8 @@ def of_intercept(kind: Kind) -> Iterator[Suspect]:
         return
     zero = np.zeros(())
     yield Suspect("fits no intercept", lambda s: {"w": without(s.problem), "b": zero})
-    yield Suspect("penalises the intercept, like one more weight", penalised)
+    holds_back = "penalises" if kind.takes else "constrains"
+    yield Suspect(f"{holds_back} the intercept, like one more weight", penalised)
     yield Suspect(
         "returns the right weights, but zero as the intercept", lambda s: s.right | {"b": zero}
     )

@@ -197,7 +197,9 @@ def covariance_suspects(probe: Sample) -> Iterator[Suspect]:
     text = f"multiplies the covariance by {factor:.6g}"
     if factor > 0:
         text += f", so the standard errors by {factor**0.5:.6g}"
-    yield Suspect(text, lambda s: {"cov": factor * s.right["cov"]})
+    # Standard errors that cancel down to rounding have not been multiplied by anything.
+    if not 0 < abs(factor) < 1e-24:
+        yield Suspect(text, lambda s: {"cov": factor * s.right["cov"]})
     yield Suspect(
         "leaves out the covariances between weights",
         lambda s: {"cov": np.diag(np.diag(s.right["cov"]))},

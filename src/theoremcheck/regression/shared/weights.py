@@ -83,7 +83,8 @@ def with_its_intercept(problem: Problem, w: Array) -> Answer:
 
 
 def length(values: Array) -> Array:
-    return np.sqrt(np.vecdot(values, values))
+    """A wrong answer may be too large to square."""
+    return np.hypot.reduce(values, axis=-1, initial=0.0)
 
 
 def weight_size(problem: Problem, right: Answer, ridge: float = 0.0) -> Array:
